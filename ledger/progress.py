@@ -1,0 +1,20 @@
+"""How long work says how far it has got, without knowing who listens."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
+
+
+def unwatched(doing: str, done: int, total: int) -> None:
+    pass
+
+
+def tracked(items: Iterable[T], doing: str, total: int, progress: Progress) -> Iterator[T]:
+    step = max(1, total // 100)
+    for done, item in enumerate(items):
+        if done % step == 0:
+            progress(doing, done, total)
+        yield item
