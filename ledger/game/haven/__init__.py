@@ -1,0 +1,1 @@
+"""The Haven rules: one action a turn, towards a goal."""

@@ -1,0 +1,49 @@
+"""Practice points, and the levels that they buy."""
+
+from collections.abc import Iterator
+
+from ledger.game.dice import Die
+from ledger.game.model import CharacterEvent, Event
+from ledger.game.settings import Rules
+from ledger.game.skills import top_level
+from ledger.game.state import Character, Sheet
+
+
+class PointsGained(CharacterEvent, frozen=True, tag="points-gained"):
+    skill: str
+    points: int
+    faces: tuple[int, ...] = ()
+
+    def change(self, who: Character, entry: str) -> None:
+        who.add(f"{self.skill}.points", self.points, entry)
+
+    def dice(self) -> list[Die]:
+        return [Die(4, face) for face in self.faces]
+
+
+class SkillIncreased(CharacterEvent, frozen=True, tag="skill-increased"):
+    """One level more, for `cost` points. `to` is for readers: the change is always one."""
+
+    skill: str
+    to: int
+    cost: int = 0
+
+    def change(self, who: Character, entry: str) -> None:
+        level = who.numbers.get(self.skill, 0)
+        if level < top_level(self.skill):
+            who.put(self.skill, level + 1, entry)
+            if self.cost:
+                who.add(f"{self.skill}.points", -self.cost, entry)
+
+
+def gain_points(
+    who: Sheet, skill: str, points: int, rules: Rules, faces: tuple[int, ...] = ()
+) -> Iterator[Event]:
+    """Points buy the next level as soon as they reach its cost, and the rest carries over."""
+    level = who.numbers.get(skill, 0)
+    held = who.numbers.get(f"{skill}.points", 0) + points
+    yield PointsGained(who.id, skill, points, faces)
+    while level < top_level(skill) and held >= (cost := rules.level_costs[level]):
+        held -= cost
+        level += 1
+        yield SkillIncreased(who.id, skill, level, cost)

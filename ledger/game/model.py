@@ -1,0 +1,98 @@
+"""What every rule is made of: a command decides on events, and events change the game."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Literal, Self
+
+from msgspec import Struct
+
+from ledger.errors import Refusal
+from ledger.game.clock import Moment
+from ledger.game.dice import Dice, Die
+from ledger.game.names import Id
+from ledger.game.state import Character, Game, Value
+
+
+class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Part of an entry. Its tag, field names and defaults are the file format, and permanent."""
+
+    @classmethod
+    def stored_name(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+
+class Event(Stored, frozen=True):
+    """A past fact. Applying one never fails, even to a game that it was not decided for."""
+
+    certain: ClassVar[bool] = False  # it happens whatever the dice show
+
+    def apply(self, game: Game, entry: str) -> None:
+        """Changes the game. `entry` is the short id to record as the cause."""
+
+    def dice(self) -> list[Die]:
+        """The dice behind this event. An entry's events list them in the order rolled."""
+        return []
+
+    def outcome(self) -> Self:
+        """This event without what may shift while the outcome stays the same."""
+        return self
+
+
+class CharacterEvent(Event, frozen=True):
+    who: str
+
+    def apply(self, game: Game, entry: str) -> None:
+        if who := game.characters.get(self.who):
+            self.change(who, entry)
+
+    def change(self, who: Character, entry: str) -> None:
+        pass
+
+
+class Scene(Struct):
+    """All that a decision may depend on."""
+
+    game: Game
+    moment: Moment
+    dice: Dice
+
+
+class Command(Stored, frozen=True):
+    """An order. Only deciding refuses, and deciding changes nothing."""
+
+    right: ClassVar[Literal["gm", "owner", "member"]] = "gm"
+    system: ClassVar[str] = ""  # the rule system that must be switched on
+    moves: ClassVar[str] = ""  # the track of `Moment` that it moves on
+    under: ClassVar[str] = ""  # the track of `Moment` that it is judged under
+    rolls: ClassVar[bool] = False
+    undoable: ClassVar[bool] = True
+
+    def decide(self, scene: Scene) -> Iterator[Event]:
+        return iter(())
+
+    def characters(self) -> tuple[str, ...]:
+        return ()
+
+    def subjects(self) -> tuple[str, ...]:
+        """The ids under which this entry can be looked up."""
+        return self.characters()
+
+    def gm_options(self) -> list[str]:
+        """The options in use that only a GM may give."""
+        return []
+
+    def most_dice(self, game: Game) -> list[int] | None:
+        """The sides of every die that it could need, or None if only rolling can tell."""
+        return None
+
+    def amended(self, values: dict[str, Value], changes: dict[str, int]) -> Self:
+        raise Refusal("That entry sets no sheet values, so there are none to amend.")
+
+
+class Action(Command, frozen=True):
+    """Something that one character does, which their player may enter."""
+
+    right = "owner"
+    who: Id
+
+    def characters(self) -> tuple[str, ...]:
+        return (self.who,)

@@ -1,0 +1,1 @@
+"""The downtime rules of New Era: Sol 366."""
