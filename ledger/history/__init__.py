@@ -1,0 +1,1 @@
+"""Signed entries, their order, and the judge. Pure, and apart from any one rule system."""

@@ -1,0 +1,198 @@
+"""The judge: runs an entry's command again with its dice, and compares the recorded events.
+
+Replay, merge, undo, forgery detection and what-if are all this, over one order.
+"""
+
+import zlib
+from collections.abc import Mapping
+
+import msgspec
+from msgspec import Raw, Struct
+
+from ledger.errors import Refusal
+from ledger.game.clock import TRACKS, Moment
+from ledger.game.dice import Dice
+from ledger.game.model import Command, Event, Scene
+from ledger.game.state import Game
+from ledger.history.catalog import MOVES, read_command, read_events
+from ledger.history.entry import FORMAT, SHORT, Entry, canonical
+from ledger.history.graph import Node, stamped_id
+from ledger.history.members import FormatTooNew, RaiseFormat
+from ledger.history.record import Record, command_of, earlier
+from ledger.history.rights import check_rights
+from ledger.history.roster import NOTHING_SEEN, latest
+from ledger.history.rulings import UNRULED, Reference, Standing
+from ledger.history.sealed import Answer, IssueChain, Seals, sealed_seed
+from ledger.history.verdict import Verdict
+
+CHECKPOINT_EVERY = 200  # entries
+
+
+class State(Struct):
+    game: Game = msgspec.field(default_factory=Game)
+    seals: Seals = msgspec.field(default_factory=Seals)
+    seen: tuple[str, ...] = NOTHING_SEEN  # what an author who had seen everything has seen
+
+    def packed(self) -> bytes:
+        # Compressed as much for the checksum as for the size.
+        return zlib.compress(msgspec.msgpack.encode(self), level=1)
+
+    @staticmethod
+    def unpacked(packed: bytes) -> "State":
+        return msgspec.msgpack.decode(zlib.decompress(packed), type=State)
+
+
+class Judge:
+    """Judges entries in order, moving `state` on with each."""
+
+    def __init__(self, state: State, record: Record, standings: Mapping[str, Standing]) -> None:
+        self.state = state
+        self.record = record
+        self.standings = standings
+        self.moments: dict[str, Moment] = {}  # after each entry judged here that moves a track
+
+    def judge(self, node: Node, entry: Entry) -> list[Verdict]:
+        """The entry's verdict; after an answer's, those of the declarations that it settles."""
+        command = read_command(node.kind, entry.command)
+        if isinstance(command, RaiseFormat) and node.gm and command.format > FORMAT:
+            raise FormatTooNew(command.format)
+        try:
+            if node.objection:
+                raise Refusal(node.objection)
+            if command is None:
+                raise Refusal(f"Format {FORMAT} has no command like its {node.kind}.")
+            if entry.dice and entry.dice.chain:
+                return [self._declare(node, entry, command)]
+            if isinstance(command, Answer):
+                return self._answer(node, entry, command)
+            seed = entry.dice.seed if entry.dice else None
+            verdicts = [self._play(node, entry, command, seed, entry.events)]
+            if isinstance(command, IssueChain) and verdicts[0].status != "refused":
+                self.state.seals.issue(node.id, node.device, command)
+        except Refusal as refusal:
+            verdicts = [Verdict(node.id, "refused", reason=refusal.reason)]
+        if node.gm and (node.kind in MOVES or not node.parents):
+            self.state.seen = latest(self.state.seen, node.seen)
+            self.moments[node.id] = self.state.game.now
+        return verdicts
+
+    def decide(
+        self, node: Node, entry: Entry, command: Command, dice: Dice
+    ) -> tuple[list[Event], Moment]:
+        """The events that a command gives now, and when. Refuses, and changes nothing."""
+        game, seals = self.state.game, self.state.seals
+        check_rights(game, node, entry, command)
+        if seals.open and command.right == "owner" and not (entry.dice and entry.dice.chain):
+            for id in command.characters():
+                seals.refuse_if_waiting(id, game.name_of(id))
+        if isinstance(command, Reference):
+            target = earlier(self.record, command.entry, node)
+            command.check(entry, command_of(self.record, target), target.member == node.member)
+        moment = self.moment_of(node, entry, command)
+        return list(command.decide(Scene(game, moment, dice))), moment
+
+    def _play(
+        self, node: Node, entry: Entry, command: Command, seed: str | None, recorded: Raw
+    ) -> Verdict:
+        game, standing = self.state.game, self.standings.get(node.id, UNRULED)
+        if standing.undone:
+            return Verdict(node.id, "undone")
+        try:
+            if standing.kept:
+                events = read_events(standing.held or recorded) or []
+                moment = game.moment_for(command.characters(), self._seen_by(node, entry))
+                verdict = Verdict(node.id, "kept", events)
+            else:
+                if standing.set or standing.add:
+                    command = command.amended(standing.set, standing.add)
+                faces = standing.faces or (entry.dice.faces if entry.dice else ())
+                events, moment = self.decide(node, entry, command, Dice(seed, faces))
+                verdict = _compared(node.id, events, recorded)
+        except Refusal as refusal:
+            return Verdict(node.id, "refused", reason=refusal.reason)
+
+        cause = node.id[:SHORT]
+        for event in events:
+            event.apply(game, cause)
+        if track := command.under:
+            if moment is not game.now and moment.serial(track) < game.now.serial(track):
+                verdict.late, verdict.ordinary = True, False
+            for id in command.characters():
+                if who := game.characters.get(id):
+                    who.moment = moment
+        return verdict
+
+    def moment_of(self, node: Node, entry: Entry, command: Command) -> Moment:
+        """The clock setting and turn that an entry is judged under."""
+        game, track = self.state.game, command.under
+        if not track:
+            return game.now
+        seen = self._seen_by(node, entry)
+        moment = seen if seen is game.now else game.moment_for(command.characters(), seen)
+        if entry.during and moment.serial(track) != seen.serial(track):
+            raise Refusal(
+                f"It cannot be entered during {entry.during[:SHORT]}: the character was added, or "
+                "has acted, since then. Undo the later action first, or leave out --during."
+            )
+        return moment
+
+    def _seen_by(self, node: Node, entry: Entry) -> Moment:
+        now = self.state.game.now
+        if entry.during:
+            return self._moment_after(earlier(self.record, entry.during, node).id)
+        if node.seen == self.state.seen:
+            return now
+        periods = [
+            getattr(self._moment_after(stamped_id(stamp)) if stamp else Moment(), track)
+            for track, stamp in zip(TRACKS, node.seen, strict=True)
+        ]
+        return Moment(*periods)
+
+    def _moment_after(self, id: str) -> Moment:
+        if moment := self.moments.get(id) or self.record.moment_after(id):
+            return moment
+        raise Refusal(f"{id[:SHORT]} is not a setting of the clock or a Haven Turn.")
+
+    def _declare(self, node: Node, entry: Entry, command: Command) -> Verdict:
+        assert entry.dice is not None
+        if not command.rolls or not command.undoable or entry.dice.faces:
+            raise Refusal("Its sealed dice do not go with its command.")
+        undone = self.standings.get(node.id, UNRULED).undone
+        try:
+            check_rights(self.state.game, node, entry, command)
+            waiting = () if undone else command.characters()
+        except Refusal:
+            waiting = ()  # it spends its link all the same, but cannot hold up another's character
+        self.state.seals.declare(node.id, node.device, entry.dice, waiting)
+        return Verdict(node.id, "undone" if undone else "pending")
+
+    def _answer(self, node: Node, entry: Entry, answer: Answer) -> list[Verdict]:
+        check_rights(self.state.game, node, entry, answer)
+        declared = earlier(self.record, answer.entry, node)
+        declaration = self.record.entry(declared.id)
+        command = read_command(declared.kind, declaration.command)
+        if command is None or declaration.dice is None or declaration.dice.faces:
+            raise Refusal(f"{declared.id[:SHORT]} is not a sealed declaration.")
+        verdicts = [Verdict(node.id, ordinary=True)]
+        holder = self.state.seals.answer(
+            node.device, declared.device, declaration.dice, answer.link
+        )
+        if holder is None:
+            return verdicts
+        if holder.entry != declared.id:
+            # It got in first through another GM copy, perhaps after its author saw this link.
+            reason = f"Its link was published for another declaration, {declared.id[:SHORT]}."
+            verdicts.append(Verdict(holder.entry, "refused", reason=reason))
+        seed = sealed_seed(answer.link, declared.id)
+        verdict = self._play(declared, declaration, command, seed, entry.events)
+        verdict.answer, verdict.ordinary = node.id, False
+        return [*verdicts, verdict]
+
+
+def _compared(id: str, events: list[Event], recorded: Raw) -> Verdict:
+    if Raw(canonical(events)) == recorded:
+        return Verdict(id, "applied", events, ordinary=True)
+    claimed = read_events(recorded)
+    if claimed is not None and [e.outcome() for e in claimed] == [e.outcome() for e in events]:
+        return Verdict(id, "applied", events)
+    return Verdict(id, "rejudged", events)

@@ -1,0 +1,83 @@
+"""The commands that say who belongs to a campaign. They cannot be undone, only changed."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Annotated
+
+from msgspec import Meta
+
+from ledger.errors import Refusal
+from ledger.game.model import Command, Event, Scene
+from ledger.game.names import NAME_LIMIT, Id, fold, slug
+from ledger.game.settings import Rules
+from ledger.game.world import Founded, MemberAdded, MemberLeft
+from ledger.history.entry import FORMAT, Hash
+
+Name = Annotated[str, Meta(min_length=1, max_length=NAME_LIMIT)]
+
+
+class FormatTooNew(Refusal):
+    def __init__(self, format: int) -> None:
+        super().__init__(
+            f"This campaign uses format {format}, and this Rollbook reads up to format {FORMAT}. "
+            "Upgrade Rollbook to open it. Nothing was changed."
+        )
+
+
+class Administration(Command, frozen=True):
+    undoable = False
+
+
+class Found(Administration, frozen=True, tag="found"):
+    format: int
+    title: Name
+    member: Id
+    name: Name
+    rules: Rules
+
+    def decide(self, scene: Scene) -> Iterator[Event]:
+        yield Founded(self.title, self.rules)
+        yield MemberAdded(self.member, self.name)
+
+
+class RaiseFormat(Administration, frozen=True, tag="raise-format"):
+    """Written only by later releases, and read by this one so that it knows when to stop."""
+
+    format: int
+
+
+class AddMember(Administration, frozen=True, tag="add-member"):
+    member: Id
+    name: Name
+
+    def decide(self, scene: Scene) -> Iterator[Event]:
+        yield MemberAdded(self.member, self.name)
+
+
+class AskToJoin(Administration, frozen=True, tag="ask-to-join"):
+    right = "member"
+    name: Name
+
+
+class Admit(AddMember, frozen=True, tag="admit"):
+    device: Hash
+    gm: bool = False
+
+
+class Remove(Administration, frozen=True, tag="remove"):
+    member: Id
+    devices: tuple[Hash, ...] = ()
+    leaves: bool = False  # the member goes too, not just these devices
+
+    def decide(self, scene: Scene) -> Iterator[Event]:
+        if self.leaves:
+            yield MemberLeft(self.member)
+
+
+class Receipt(Administration, frozen=True, tag="receipt"):
+    """Says nothing, but settles what its parents hold."""
+
+
+def member_id(name: str) -> str:
+    """Follows from the name, so two GMs who add the same person offline add one member."""
+    return f"{slug(name)}-{sha256(fold(name).encode()).hexdigest()[:6]}"

@@ -1,0 +1,132 @@
+"""The membership pass: whose each entry is, and whether it is a GM's."""
+
+import heapq
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from ledger.game.clock import TRACKS
+from ledger.game.model import Command
+from ledger.history.catalog import MOVES
+from ledger.history.graph import Lookup, Node, ancestors, rank
+from ledger.history.members import Admit, AskToJoin, Found, Remove
+
+ROSTER_KINDS = ("found", "admit", "remove")
+STRANGER = "Its device is not a member of this campaign."
+REMOVED = "Its device was removed from the campaign before a GM had seen it."
+NOTHING_SEEN = ("",) * len(TRACKS)
+
+
+class Grant(Struct, frozen=True, order=True):
+    """One admission. Grants sort by seniority."""
+
+    depth: int
+    entry: str
+    bit: int
+    device: str
+    member: str
+    gm: bool
+
+    def covers(self, node: Node) -> bool:
+        return node.device == self.device and bool(node.admissions >> self.bit & 1)
+
+
+class Roster(Struct):
+    root: str
+    grants: dict[str, list[Grant]] = {}  # by device
+    removed: set[str] = set()
+    objections: dict[str, str] = {}  # to removals, by entry
+
+    def grant_of(self, device: str) -> Grant | None:
+        """A device's role today."""
+        grants = () if device in self.removed else self.grants.get(device, ())
+        return max(grants, key=lambda grant: (grant.gm, grant), default=None)
+
+    def devices_of(self, member: str) -> list[Grant]:
+        current = filter(None, map(self.grant_of, self.grants))
+        return sorted(grant for grant in current if grant.member == member)
+
+    def authorise(self, nodes: Iterable[Node], known: Lookup, kept: set[str]) -> None:
+        """Fills in each node's author and what it had seen. Parents come first.
+
+        `kept` are the entries of removed devices that still count.
+        """
+        roles: dict[tuple[str, int], tuple[str, bool]] = {}
+        for node in nodes:
+            if (view := (node.device, node.admissions)) not in roles:
+                grants = [each for each in self.grants.get(node.device, ()) if each.covers(node)]
+                best = max(grants, key=lambda grant: (grant.gm, grant), default=None)
+                roles[view] = (best.member, best.gm) if best else ("", False)
+            node.member, node.gm = roles[view]
+            node.objection = self.objections.get(node.id, "")
+            if not node.member:
+                node.objection = "" if node.kind == AskToJoin.stored_name() else STRANGER
+            elif node.device in self.removed and node.id not in kept:
+                node.member, node.gm, node.objection = "", False, REMOVED
+            elif node.kind == "found" and node.id != self.root:
+                node.objection = "A campaign is founded only once."
+            node.seen = _seen(node, known)
+
+
+def latest(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+    return one if one == other else tuple(map(max, one, other))
+
+
+def _seen(node: Node, known: Lookup) -> tuple[str, ...]:
+    seen = None
+    for id in node.parents:
+        if parent := known(id):
+            seen = parent.seen if seen is None else latest(seen, parent.seen)
+    seen = seen or NOTHING_SEEN
+    if node.gm and node.kind in MOVES:
+        track = MOVES[node.kind]
+        return (*seen[:track], node.stamp, *seen[track + 1 :])
+    return seen
+
+
+def call_roll(
+    root: str, entries: Iterable[tuple[Node, Command | None]], known: Lookup
+) -> tuple[Roster, set[str]]:
+    """The roster that membership entries give, and the removed devices' entries that still count.
+
+    GMs are seated by seniority, and only an earlier seat can remove a later one. So by the time
+    a GM's own entries are read, it is settled which of them count.
+    """
+    unread = sorted(entries, key=lambda pair: rank(pair[0]))
+    roster = Roster(root)
+    kept: dict[str, set[str]] = {}
+    seated: set[str] = set()
+    queue = [
+        _grant(roster, node, node.device, command.member, gm=True)
+        for node, command in unread
+        if node.id == root and isinstance(command, Found)
+    ]
+    while queue:
+        seat = heapq.heappop(queue)
+        seated.add(seat.device)
+        own = [pair for pair in unread if seat.covers(pair[0])]
+        unread = [pair for pair in unread if not seat.covers(pair[0])]
+        for node, command in own:
+            if node.device in kept and node.id not in kept[node.device]:
+                continue
+            if isinstance(command, Admit):
+                grant = _grant(roster, node, command.device, command.member, command.gm)
+                if grant.gm:
+                    heapq.heappush(queue, grant)
+            elif isinstance(command, Remove) and seated.intersection(command.devices):
+                roster.objections[node.id] = (
+                    "A GM's device can be removed only by a GM who was admitted before it, "
+                    "and the founding device not at all. Shut it out at the git host instead."
+                )
+            elif isinstance(command, Remove):
+                for device in command.devices:
+                    seen = {each.id for each in ancestors(node, known) if each.device == device}
+                    kept[device] = kept.get(device, seen) & seen
+    roster.removed.update(kept)
+    return roster, set().union(*kept.values())
+
+
+def _grant(roster: Roster, node: Node, device: str, member: str, gm: bool) -> Grant:
+    grant = Grant(node.depth, node.id, node.admissions.bit_length() - 1, device, member, gm)
+    roster.grants.setdefault(device, []).append(grant)
+    return grant
