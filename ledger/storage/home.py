@@ -1,0 +1,81 @@
+"""The user's data directory: a key for each campaign, and a store for each working copy."""
+
+import os
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from ledger.errors import Refusal, hint
+from ledger.history.device import Key
+from ledger.history.entry import Hash
+from ledger.storage.files import replace_file
+from ledger.storage.folder import Folder
+
+VARIABLE = "ROLLBOOK_HOME"
+
+
+class KeyFile(Struct):
+    device: Hash  # spelled out, so that reading needs no cryptography
+    seed: Hash
+
+
+class Home:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+
+    @classmethod
+    def of_user(cls) -> "Home":
+        if chosen := os.environ.get(VARIABLE):
+            return cls(Path(chosen))
+        from platformdirs import user_data_path
+
+        return cls(user_data_path("rollbook", appauthor=False))
+
+    def place_of(self, folder: Folder) -> Path:
+        """Where one campaign folder's store and timeline are, or would be."""
+        place = sha256(os.fsencode(os.path.normcase(folder.path))).hexdigest()
+        return self.path / "copies" / f"{folder.campaign[:12]}-{place[:12]}"
+
+    def working_copy(self, folder: Folder) -> Path:
+        """`place_of`, made ready for use."""
+        if self.path.is_relative_to(folder.path):
+            raise Refusal(
+                f"Rollbook keeps its keys in {self.path}, which is inside the campaign folder, "
+                f"where they could be shared by mistake. Use another folder, or set {VARIABLE}."
+            )
+        return self._private("copies", self.place_of(folder).name)
+
+    def read_key(self, campaign: str) -> KeyFile | None:
+        path = self.path / "keys" / f"{campaign}.json"
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=KeyFile)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def key(self, campaign: str) -> Key:
+        if stored := self.read_key(campaign):
+            return Key(bytes.fromhex(stored.seed))
+        raise Refusal(
+            "This device has no usable key for the campaign, so it can read but not write. "
+            "Ask to join, or restore your key from its recovery code.",
+            hint("join", "--as", "NAME"),
+            hint("join", "--recover"),
+        )
+
+    def save_key(self, campaign: str, key: Key) -> None:
+        """Makes `key` the campaign's key. An earlier one is kept beside it."""
+        path = self._private("keys") / f"{campaign}.json"
+        if (old := self.read_key(campaign)) and old.device != key.device:
+            path.replace(path.with_suffix(f".{old.device[:8]}.old"))
+        replace_file(path, [msgspec.json.encode(KeyFile(key.device, key.seed.hex()))], private=True)
+
+    def _private(self, top: str, *rest: str) -> Path:
+        path = self.path.joinpath(top, *rest)
+        if not path.is_dir():
+            (self.path / top).mkdir(mode=0o700, parents=True, exist_ok=True)
+            # In case the data directory lies inside someone's repository of dotfiles or notes.
+            (self.path / top / ".gitignore").write_text("*\n")
+            path.mkdir(exist_ok=True)
+        return path

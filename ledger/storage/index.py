@@ -1,0 +1,180 @@
+"""The timeline's tables, and every way to read them."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ledger.game.clock import Moment
+from ledger.history.catalog import read_command, read_events
+from ledger.history.entry import Entry, read_entry
+from ledger.history.graph import Node, node_of
+from ledger.history.judge import Judge, State
+from ledger.history.roster import Roster
+from ledger.history.rulings import UNRULED, Standing
+from ledger.history.verdict import Verdict
+
+# `entries` and `mentions` only grow. The rest is keyed by place, so that a rewind is a deletion.
+# An entry with no row in `verdicts` is ordinary: applied on time, exactly as recorded.
+SCHEMA = """
+CREATE TABLE head (stamp, head, state);
+CREATE TABLE entries (arrival INTEGER PRIMARY KEY, id TEXT UNIQUE, body);
+CREATE TABLE mentions (subject TEXT, arrival INTEGER, PRIMARY KEY (subject, arrival)) WITHOUT ROWID;
+CREATE TABLE places (
+    place INTEGER PRIMARY KEY, arrival INTEGER UNIQUE, kind TEXT,
+    depth, admissions, member, gm, seen, objection
+);
+CREATE INDEX places_by_kind ON places (kind);
+CREATE TABLE standings (
+    target INTEGER, place INTEGER, entry TEXT, standing, accepted, direct,
+    PRIMARY KEY (target, place)
+) WITHOUT ROWID;
+CREATE INDEX standings_by_entry ON standings (entry, place);
+CREATE INDEX standings_by_place ON standings (place);
+CREATE TABLE verdicts (
+    place INTEGER, entry TEXT, status, events, reason, late, answer, outcome,
+    PRIMARY KEY (place, entry)
+);
+CREATE INDEX verdicts_by_entry ON verdicts (entry, place);
+CREATE INDEX verdicts_by_status ON verdicts (status, place);
+CREATE TABLE moments (place INTEGER PRIMARY KEY, entry TEXT UNIQUE, moment);
+CREATE TABLE checkpoints (place INTEGER PRIMARY KEY, state);
+"""
+_NODE = "id, body, place, depth, admissions, member, gm, seen, objection"
+_VERDICT = "entry, status, events, reason, late, answer"
+CURRENT = """NOT EXISTS (
+    SELECT 1 FROM verdicts later WHERE later.entry = verdicts.entry AND later.place > verdicts.place
+)"""
+END = 2**62  # a place after every entry
+
+
+class Head(Struct):
+    """Where the timeline has got to."""
+
+    roster: Roster
+    followed: int = 0  # the tracking record: the last arrival taken from the store
+    last: str = ""  # that entry's id
+    placed: int = 0
+    admissions: int = 0
+    heads: list[str] = []
+    waiting: list[int] = []  # arrivals
+    missing: set[str] = set()  # the parents that they wait for
+
+
+class Index:
+    def __init__(self, database: sqlite3.Connection, head: Head) -> None:
+        self.database = database
+        self.head = head
+
+    def query(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self.database.execute(sql, values)
+
+    def value(self, sql: str, *values: object) -> Any:
+        row = self.query(sql, *values).fetchone()
+        return row[0] if row else None
+
+    def placed(self, where: str = "1", *values: object) -> Iterator[tuple[Node, bytes]]:
+        """Nodes with their bodies. `where` is SQL from this package, never from a user."""
+        sql = f"SELECT {_NODE} FROM places JOIN entries USING (arrival) WHERE {where}"
+        for id, body, place, depth, admissions, member, gm, seen, objection in self.query(
+            sql, *values
+        ):
+            node = node_of(id, body)
+            node.place, node.depth, node.admissions = place, depth, int(admissions, 16)
+            node.member, node.gm, node.objection = member, bool(gm), objection
+            node.seen = tuple(seen.split(" "))
+            yield node, body
+
+    def nodes(self, where: str = "1", *values: object) -> Iterator[Node]:
+        return (node for node, _ in self.placed(where, *values))
+
+    def node(self, id: str) -> Node | None:
+        return next(self.nodes("id = ?", id), None)
+
+    def entry(self, id: str) -> Entry:
+        return read_entry(self.value("SELECT body FROM entries WHERE id = ?", id))
+
+    def arrival(self, id: str) -> int | None:
+        arrival: int | None = self.value("SELECT arrival FROM entries WHERE id = ?", id)
+        return arrival
+
+    def of_kind(self, *kinds: str) -> Iterator[Node]:
+        return self.nodes(f"kind IN ({', '.join('?' * len(kinds))}) ORDER BY place", *kinds)
+
+    def about(self, subject: str, after: int = -1, before: int = END) -> Iterator[Node]:
+        """The entries filed under a subject, in order."""
+        where = "arrival IN (SELECT arrival FROM mentions WHERE subject = ?)"
+        where += " AND +place > ? AND +place < ? ORDER BY +place"  # the + keeps it off a full scan
+        return self.nodes(where, subject, after, before)
+
+    def naming(self, character: str, after: int, before: int) -> Iterator[Node]:
+        for node in self.about(character, after, before):
+            command = read_command(node.kind, self.entry(node.id).command)
+            if command and character in command.characters():
+                yield node
+
+    def unsettled(self) -> Iterator[Node]:
+        """What no GM has seen."""
+        last = "SELECT place FROM places WHERE gm ORDER BY place DESC LIMIT 1"
+        return self.nodes(f"place > coalesce(({last}), -1) ORDER BY place")
+
+    def moment_after(self, id: str) -> Moment | None:
+        moment = self.value("SELECT moment FROM moments WHERE entry = ?", id)
+        return msgspec.json.decode(moment, type=Moment) if moment else None
+
+    def standing(self, id: str) -> Standing:
+        sql = "SELECT standing FROM standings WHERE entry = ? ORDER BY place DESC LIMIT 1"
+        standing = self.value(sql, id)
+        return _read_standing(standing) if standing else UNRULED
+
+    def verdict(self, id: str) -> Verdict | None:
+        """None for an ordinary entry."""
+        return self.verdicts("entry = ?", id).get(id)
+
+    def verdicts(self, where: str, *values: object) -> dict[str, Verdict]:
+        """By entry. A sealed action has a row where it is declared, and a later one that counts."""
+        rows = self.query(f"SELECT {_VERDICT} FROM verdicts WHERE {where} ORDER BY place", *values)
+        return {
+            entry: Verdict(entry, status, read_events(events) or (), reason, bool(late), answer)
+            for entry, status, events, reason, late, answer in rows
+        }
+
+    def departures(self, start: int) -> dict[str, Verdict]:
+        """The verdicts from a place on that differ from what was recorded."""
+        where = f"status IN ('rejudged', 'refused', 'undone', 'kept') AND place >= ? AND {CURRENT}"
+        return self.verdicts(where, start)
+
+    def checkpoint(self, place: int) -> tuple[int, State]:
+        """The last checkpoint at or before a place: the state before that entry was judged."""
+        sql = "SELECT place, state FROM checkpoints WHERE place <= ? ORDER BY place DESC LIMIT 1"
+        row = self.query(sql, place).fetchone()
+        return (row[0], State.unpacked(row[1])) if row else (0, State())
+
+    def judge_from(
+        self, start: int, state: State, known: int = END, also: Mapping[str, Standing] | None = None
+    ) -> Judge:
+        """A judge for the entries from `start`, who has heard the rulings before `known`."""
+        declared = (self.node(each.entry) for each in state.seals.open)
+        oldest = min([start, *(node.place for node in declared if node)])
+        sql = "SELECT entry, standing FROM standings WHERE target >= ? AND +place < ?"
+        rows = self.query(f"{sql} ORDER BY target, place", oldest, known)
+        standings = {entry: _read_standing(standing) for entry, standing in rows}
+        return Judge(state, self, standings | dict(also or {}))
+
+    def between(self, start: int, stop: int = END) -> Iterator[tuple[Node, Entry]]:
+        for node, body in self.placed("place >= ? AND place < ? ORDER BY place", start, stop):
+            yield node, read_entry(body)
+
+    def state_before(self, stop: int, *, as_known: bool = False) -> State:
+        """The state before a place; `as_known`, without the rulings made from there on."""
+        overruled = self.value("SELECT min(target) FROM standings WHERE place >= ?", stop)
+        start, state = self.checkpoint(min(stop, overruled) if as_known and overruled else stop)
+        judge = self.judge_from(start, state, known=stop if as_known else END)
+        for node, entry in self.between(start, stop):
+            judge.judge(node, entry)
+        return state
+
+
+_read_standing = msgspec.json.Decoder(Standing).decode
