@@ -1,0 +1,94 @@
+"""One YAML file that holds a whole campaign, for groups that swap files in chat."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ledger.campaign import Campaign
+from ledger.errors import Refusal, hint
+from ledger.history.catalog import read_command
+from ledger.history.entry import SHORT, read_entry
+from ledger.history.members import Found
+from ledger.opening import WorkingCopy
+from ledger.progress import Progress, tracked
+from ledger.repair import restore
+from ledger.storage.files import open_input
+from ledger.storage.findings import Damage, Filed
+from ledger.storage.folder import Folder, refuse_if_taken
+from ledger.storage.home import Home
+from ledger.storage.segments import authenticate, examine
+from ledger.storage.yaml_reader import Items, YamlProblem
+from ledger.storage.yaml_writer import entry_text
+
+HEADER = b"# A Rollbook bundle. Take it in with: rollbook import FILE\n"
+
+
+def bundle_text(campaign: Campaign) -> Iterator[bytes]:
+    """Every entry, with the campaign's first at the top."""
+    root, store = campaign.folder.campaign, campaign.store
+    yield HEADER
+    yield entry_text(store.entry(campaign.timeline.arrival(root) or 0))
+    for signed in tracked(store.since(0), "Writing entries", store.count, campaign.progress):
+        if signed.id != root:
+            yield entry_text(signed)
+
+
+def read_bundle(path: Path, progress: Progress) -> list[Filed]:
+    """Its entries, the first of which founds a campaign. Signatures are still to be checked."""
+    entries = []
+    with open_input(path) as file:
+        size = path.stat().st_size
+        try:
+            for line, data in Items(file):
+                entries.append(_sound(path, examine(line, data)))
+                if len(entries) % 1000 == 0:
+                    progress("Reading the bundle", file.tell(), size)
+        except YamlProblem as problem:
+            raise _unsound(path, problem.line, f"This is {problem.problem}.") from None
+    if not entries or not read_command(
+        Found.stored_name(), read_entry(entries[0].signed.body).command
+    ):
+        raise _unsound(path, 1, "It does not start with a campaign's first entry.")
+    return entries
+
+
+def take_in(campaign: Campaign, path: Path, entries: list[Filed]) -> None:
+    """Adds a bundle's entries to a campaign: all of them, or if any is forged, none."""
+    if entries[0].signed.id != campaign.folder.campaign:
+        raise Refusal(
+            f"{path} belongs to another campaign ({entries[0].signed.id[:SHORT]}). "
+            "Give it a folder of its own.",
+            hint("-C", "NEW-FOLDER", "import", path),
+        )
+    new = [
+        each for each, held in zip(entries, campaign.store.holds(entries), strict=True) if not held
+    ]
+    for each in tracked(new, "Checking signatures", len(new), campaign.progress):
+        _sound(path, authenticate(each))
+    campaign.store.add(new)
+    del new, entries[:]  # a large bundle should not stay in memory while it is judged
+    campaign.folder.path.mkdir(parents=True, exist_ok=True)
+    campaign.refresh()
+    restore(campaign)
+
+
+def unpack(path: Path, directory: Path, home: Home, progress: Progress) -> WorkingCopy:
+    """Makes a new campaign folder from a bundle."""
+    refuse_if_taken(directory)
+    entries = read_bundle(path, progress)
+    copy = WorkingCopy(Folder(directory.resolve(), entries[0].signed.id), home, progress)
+    copy.use(lambda campaign: take_in(campaign, path, entries), rootless=True)
+    copy.folder.mark()
+    return copy
+
+
+def _sound(path: Path, item: Filed | Damage) -> Filed:
+    if isinstance(item, Damage):
+        raise _unsound(path, item.line, item.message)
+    return item
+
+
+def _unsound(path: Path, line: int, message: str) -> Refusal:
+    return Refusal(
+        f"{path}:{line}: {message} Nothing was imported. Ask for a fresh bundle, made with "
+        "rollbook export and sent as a file."
+    )

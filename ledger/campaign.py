@@ -1,0 +1,207 @@
+"""A campaign, open and locked: the only way to write to one."""
+
+import sqlite3
+from functools import cached_property
+from typing import NamedTuple
+
+from eventsourcing.persistence import PersistenceError
+from msgspec import Raw
+from msgspec.structs import replace
+
+from ledger import outside
+from ledger.errors import Refusal, hint
+from ledger.game.dice import Dice
+from ledger.game.model import Command, Event
+from ledger.game.names import check_text, slug
+from ledger.game.state import Game
+from ledger.history.catalog import read_command
+from ledger.history.device import Key
+from ledger.history.entry import Entry, Throw, canonical
+from ledger.history.graph import Node, link, node_of
+from ledger.history.judge import Judge
+from ledger.history.members import AskToJoin
+from ledger.history.record import command_of
+from ledger.history.roster import Grant
+from ledger.history.verdict import UNSETTLING, Change
+from ledger.progress import Progress, tracked
+from ledger.storage.findings import Filed, stream_of
+from ledger.storage.folder import Folder
+from ledger.storage.home import Home
+from ledger.storage.journals import Journals
+from ledger.storage.scribe import Scribe
+from ledger.storage.store import Store, new_journal
+from ledger.storage.timeline import Timeline
+
+ENTRY_LIMIT = 8 * 2**20  # bytes, which keeps any entry's YAML inside the limit for a file
+STORAGE_ERRORS = (OSError, sqlite3.Error, PersistenceError)
+
+
+class Draft(NamedTuple):
+    """An entry before its events and signature, at the place that it would take."""
+
+    node: Node
+    entry: Entry
+    command: Command
+
+
+class Campaign:
+    """Proposed entries show in the timeline at once, but are written only by `commit`."""
+
+    def __init__(
+        self, folder: Folder, home: Home, store: Store, timeline: Timeline, progress: Progress
+    ) -> None:
+        self.folder, self.home, self.progress = folder, home, progress
+        self.store, self.timeline = store, timeline
+        self.journals = Journals(folder.path, store)
+        self.scribe = Scribe(self.journals, self._slug_of, home.working_copy(folder) / "set-aside")
+        self.proposed: list[Filed] = []
+        self.arrived: list[int] = []  # the arrivals taken in since it was opened
+        self.changes: list[Change] = []  # the outcomes that those changed
+        self.warnings: list[str] = []
+
+    @property
+    def game(self) -> Game:
+        return self.timeline.state.game
+
+    @cached_property
+    def key(self) -> Key:
+        return self.home.key(self.folder.campaign)
+
+    @cached_property
+    def device(self) -> str:
+        """Empty if this machine has no key for the campaign."""
+        stored = self.home.read_key(self.folder.campaign)
+        return stored.device if stored else ""
+
+    @property
+    def role(self) -> Grant | None:
+        return self.timeline.head.roster.grant_of(self.device)
+
+    @property
+    def is_gm(self) -> bool:
+        return bool(self.role and self.role.gm)
+
+    def member(self) -> str:
+        """The member at this device, who must be able to write."""
+        if self.role:
+            return self.role.member
+        if not self.device:
+            self.home.key(self.folder.campaign)
+        if self.device in self.timeline.head.roster.removed:
+            reason = "This device was removed from the campaign. It can ask to join with a new key."
+            raise Refusal(reason, hint("join", "--as", "NAME"))
+        reason = "A GM has not admitted this device yet. Once one has, sync to hear of it."
+        raise Refusal(reason, hint("sync"))
+
+    def use_key(self, key: Key) -> None:
+        self.home.save_key(self.folder.campaign, key)
+        if self.device:
+            self.store.use_journal(new_journal())
+        self.key, self.device = key, key.device
+
+    def refresh(self) -> None:
+        """Takes in whatever the files hold, and writes out whatever they never got."""
+        self.journals.take_in(self.progress)
+        followed = self.timeline.head.followed
+        if count := self.store.count - followed:
+            entries = tracked(self.store.since(followed), "Ordering entries", count, self.progress)
+            self.changes += self.timeline.add(entries)
+            self.timeline.commit()
+            self.arrived += range(followed + 1, followed + count + 1)
+        self._export()
+
+    def draft(
+        self, command: Command, dice: Throw | None = None, note: str = "", during: str = ""
+    ) -> Draft:
+        if not isinstance(command, AskToJoin):
+            self.member()
+        if note:
+            check_text(note, "note")
+        n, prev = self._last_own()
+        head = self.timeline.head
+        try:
+            entry = Entry(
+                *(self.device, self.store.journal, n + 1, outside.now(), Raw(canonical(command))),
+                prev=prev,
+                parents=tuple(id for id in head.heads if id != prev),
+                dice=dice,
+                note=note,
+                during=during,
+                batch=self.proposed[0].signed.id if self.proposed else "",
+            )
+            node = node_of("0" * 64, canonical(entry))
+        except UnicodeEncodeError:
+            raise Refusal("That text holds bytes that are not Unicode. Type it again.") from None
+        link([node], self.timeline.node, head.admissions)
+        head.roster.authorise([node], self.timeline.node, kept=set())
+        node.place = head.placed
+        return Draft(node, entry, command)
+
+    def decide(self, draft: Draft, dice: Dice | None = None) -> list[Event]:
+        """The events that the rules give a draft, or their refusal."""
+        judge = Judge(self.timeline.state, self.timeline, {})
+        return judge.decide(draft.node, draft.entry, draft.command, dice or Dice(None))[0]
+
+    def propose(self, draft: Draft, events: list[Event]) -> str:
+        """Signs a draft and has it judged like anyone else's entry. Returns its id."""
+        entry = replace(draft.entry, events=Raw(canonical(events)))
+        signed = self.key.sign(canonical(entry))
+        if len(signed.body) > ENTRY_LIMIT:
+            raise Refusal("That is too much for one entry (over 8 MB). Do it in smaller parts.")
+        if read_command(draft.node.kind, entry.command) is None:
+            raise Refusal("A value there is outside the limits. See the command's --help.")
+        self.timeline.add([signed])
+        self.proposed.append(Filed(signed, entry.device, entry.journal, entry.n))
+        verdict = self.timeline.verdict(signed.id)
+        if verdict and verdict.status in UNSETTLING:
+            raise Refusal(verdict.reason or "The entry's dice do not give its events.")
+        return signed.id
+
+    def order(self, command: Command, note: str = "", during: str = "") -> str:
+        """Proposes a command that rolls no dice."""
+        draft = self.draft(command, note=note, during=during)
+        return self.propose(draft, self.decide(draft))
+
+    def commit(self) -> None:
+        """Writes all that was proposed, or none of it."""
+        if not self.proposed:
+            return
+        self.store.add(self.proposed)
+        self.proposed = []
+        # The entries are safe now. Whatever fails from here on, the next command makes good.
+        try:
+            self._export()
+            self.timeline.commit()
+        except STORAGE_ERRORS as error:
+            self.warnings.append(f"The entry is saved, but the cache is behind: {error}.")
+
+    def _export(self) -> None:
+        try:
+            self.scribe.write(self.journals.unwritten())
+        except OSError as error:
+            self.warnings.append(
+                f"Could not write {error.filename}: {error.strerror}. Your entries are safe on "
+                "this machine, and will go into the folder with the first command that can write."
+            )
+        else:
+            self.journals.caught_up()
+
+    def _last_own(self) -> tuple[int, str]:
+        if self.proposed:
+            return self.proposed[-1].n, self.proposed[-1].signed.id
+        n, prev = self.store.last_of(stream_of(self.device, self.store.journal))
+        if prev and self.timeline.node(prev) is None:
+            # After a restored backup, it can await parents. Nothing new should wait with it.
+            self.store.use_journal(new_journal())
+            return 0, ""
+        return n, prev
+
+    def _slug_of(self, device: str) -> str:
+        if grants := self.timeline.head.roster.grants.get(device):
+            return slug(self.game.name_of(grants[0].member))
+        for node in self.timeline.of_kind(AskToJoin.stored_name()):
+            if node.device == device and isinstance(
+                ask := command_of(self.timeline, node), AskToJoin
+            ):
+                return slug(ask.name)
+        return "guest"

@@ -1,0 +1,68 @@
+"""What is amiss in a working copy. None of it stops play, and all of it is said aloud."""
+
+from collections.abc import Iterator
+
+from ledger.campaign import Campaign
+from ledger.history.entry import SHORT
+from ledger.history.graph import Node
+from ledger.history.roster import STRANGER
+from ledger.storage.journals import NOWHERE
+
+SHOWN = 3  # of each kind; `verify` lists them all
+
+
+def lost(campaign: Campaign) -> list[int]:
+    """The arrivals that the files should hold and do not. Strangers' entries may be deleted."""
+    arrivals = campaign.journals.lost()
+    if not arrivals:
+        return []
+    strays = {campaign.timeline.arrival(node.id) for node in strangers(campaign)}
+    return [arrival for arrival in arrivals if arrival not in strays]
+
+
+def strangers(campaign: Campaign) -> list[Node]:
+    return [node for node in campaign.timeline.unsettled() if node.objection == STRANGER]
+
+
+def troubles(campaign: Campaign, *, everything: bool = False) -> Iterator[str]:
+    """Faults in the files every time; strangers and forks on arrival, or with `everything`."""
+    journals, timeline = campaign.journals, campaign.timeline
+    damage = [(name, each) for name, found in journals.damage().items() for each in found]
+    for name, each in damage[:SHOWN]:
+        yield f"{name}:{each.line}: {each.message} Run rollbook repair."
+    if len(damage) > SHOWN:
+        yield f"{len(damage) - SHOWN} more places are damaged. Run rollbook verify to list them."
+
+    if missing := lost(campaign):
+        first = campaign.store.entry(missing[0]).id[:SHORT]
+        yield (
+            f"The journal files have lost {_entries(first, len(missing))}. "
+            "This machine still has everything. Run rollbook repair to write it back."
+        )
+    if waiting := timeline.head.waiting:
+        first = campaign.store.entry(waiting[0]).id[:SHORT]
+        wanted = ", ".join(id[:SHORT] for id in sorted(timeline.head.missing)[:SHOWN])
+        yield (
+            f"{journals.locate(waiting[0])}: {_entries(first, len(waiting))} must wait for "
+            f"a missing parent ({wanted}). Run rollbook sync, or rollbook repair."
+        )
+
+    if not everything and not campaign.arrived:
+        return
+    since = 0 if everything else campaign.arrived[0] - 1
+    new = [n for n in strangers(campaign) if (timeline.arrival(n.id) or 0) > since]
+    if new and (where := journals.locate(timeline.arrival(new[0].id) or 0)) != NOWHERE:
+        yield (
+            f"{where}: ignoring {_entries(new[0].id[:SHORT], len(new))} from a device that is not "
+            "a member. The file can be deleted."
+        )
+    if forks := campaign.store.forks(since):
+        yield (
+            f"{journals.locate(timeline.arrival(forks[0]) or 0)}: a journal forks at "
+            f"{_entries(forks[0][:SHORT], len(forks))}, as after a restored backup. "
+            "Both branches are kept and judged."
+        )
+
+
+def _entries(first: str, count: int) -> str:
+    return f"entry {first}" + (f" and {count - 1:,} more" if count > 1 else "")

@@ -1,0 +1,116 @@
+"""Opening a campaign under its lock, and rebuilding whatever of its caches has gone bad."""
+
+import sqlite3
+import zlib
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from eventsourcing.persistence import PersistenceError
+
+from ledger import outside
+from ledger.campaign import Campaign
+from ledger.errors import Refusal, hint
+from ledger.progress import Progress, unwatched
+from ledger.storage.folder import Folder
+from ledger.storage.home import Home
+from ledger.storage.journals import Journals
+from ledger.storage.lock import locked
+from ledger.storage.store import Corrupt, Store
+from ledger.storage.timeline import Timeline
+
+T = TypeVar("T")
+
+FAULTS = (sqlite3.Error, PersistenceError, Corrupt, msgspec.DecodeError, zlib.error)
+# These say that the machine is in the way. Any other fault says that a database is damaged.
+_OBSTACLES = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "NOMEM", "NOLFS")
+
+
+class WorkingCopy(NamedTuple):
+    """One campaign folder, as one user's machine sees it."""
+
+    folder: Folder
+    home: Home
+    progress: Progress = unwatched
+
+    @property
+    def directory(self) -> Path:
+        return self.home.working_copy(self.folder)
+
+    def use(self, work: Callable[[Campaign], T], *, rootless: bool = False) -> T:
+        """Runs `work` on the up-to-date campaign, and commits what it proposed, unless it raises.
+
+        If a database proves corrupt, it is rebuilt and `work` runs again from the start.
+        With `rootless`, it runs even though the campaign's first entry is missing.
+        """
+        try:
+            with locked(self.directory / "lock"):
+                try:
+                    return self._use(work, rootless, [])
+                except FAULTS as fault:
+                    if _is_obstacle(fault):
+                        raise
+                    warnings = self._discard(fault)
+                return self._use(work, rootless, warnings)
+        except FAULTS as fault:
+            raise Refusal(
+                f"Cannot use Rollbook's data in {self.home.path}: {fault}. Nothing was written. "
+                "Check that the disk has room and that the folder can be written to."
+            ) from fault
+
+    def discard_timeline(self) -> None:
+        with locked(self.directory / "lock"):
+            self._discard(None)
+
+    def _use(self, work: Callable[[Campaign], T], rootless: bool, warnings: list[str]) -> T:
+        root, directory = self.folder.campaign, self.directory
+        with (
+            closing(Store(directory / "store.db")) as store,
+            closing(Timeline(directory / "timeline.db", root, store, self.progress)) as timeline,
+        ):
+            campaign = Campaign(self.folder, self.home, store, timeline, self.progress)
+            campaign.warnings += warnings
+            campaign.refresh()
+            if not rootless and not timeline.head.roster.grants:
+                raise Refusal(
+                    f"The campaign's first entry, {root[:8]}, is missing or damaged in "
+                    f"{self.folder.path}, so nothing after it can be read.",
+                    hint("verify"),
+                    hint("repair"),
+                )
+            result = work(campaign)
+            campaign.commit()
+            return result
+
+    def _discard(self, fault: Exception | None) -> list[str]:
+        """Deletes the timeline, and sets the store aside if it is the one that is damaged."""
+        for path in self.directory.glob("timeline.db*"):
+            path.unlink()
+        if fault is None or (
+            not isinstance(fault, Corrupt | PersistenceError) and self._store_is_sound()
+        ):
+            return []
+        attic = self.directory / f"damaged-{outside.random_bytes(4).hex()}"
+        attic.mkdir()
+        for path in self.directory.glob("store.db*"):
+            path.replace(attic / path.name)
+        return [
+            f"The store was damaged, and was rebuilt from the journals. The old one is in {attic}."
+        ]
+
+    def _store_is_sound(self) -> bool:
+        try:
+            with closing(Store(self.directory / "store.db")) as store:
+                Journals(self.folder.path, store).check()
+                return bool(store.query("PRAGMA quick_check")[0][0] == "ok")
+        except FAULTS as fault:
+            if _is_obstacle(fault):
+                raise
+            return False
+
+
+def _is_obstacle(fault: BaseException) -> bool:
+    name = getattr(fault.__cause__ or fault, "sqlite_errorname", "")
+    return name.removeprefix("SQLITE_").startswith(_OBSTACLES)

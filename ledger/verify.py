@@ -1,0 +1,204 @@
+"""The audit. It reads the journals afresh, trusts no cache, and needs no key."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from typing import Literal, NamedTuple
+
+from ledger.game.digest import digest
+from ledger.history.entry import SHORT, Entry, read_entry
+from ledger.history.graph import Node, node_of
+from ledger.history.hindsight import Hindsight
+from ledger.history.replay import History
+from ledger.history.roster import REMOVED, STRANGER
+from ledger.history.verdict import UNSETTLING, Verdict
+from ledger.opening import FAULTS, WorkingCopy
+from ledger.progress import tracked
+from ledger.storage.archive import removed_entries
+from ledger.storage.journals import FOLLOWER, scan
+from ledger.storage.lock import locked
+from ledger.storage.store import Store
+from ledger.storage.workers import read_segments
+
+REPAIR = "Run rollbook repair, or sync with someone whose copy is whole."
+
+
+class Finding(NamedTuple):
+    severity: Literal["fault", "notice"]
+    message: str
+    remedy: str
+    entry: str = ""
+    file: str = ""
+    line: int = 0
+
+
+class Audit(NamedTuple):
+    findings: list[Finding]
+    entries: int
+    digest: str
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.severity == "notice" for finding in self.findings)
+
+
+def verify(copy: WorkingCopy) -> Audit:
+    auditor = _Auditor(copy)
+    with ExitStack() as stack:
+        store = copy.home.place_of(copy.folder) / "store.db"
+        if store.exists():
+            stack.enter_context(locked(store.with_name("lock")))
+        findings = list(auditor.read_files())
+        if store.exists():
+            findings += auditor.compare_store()
+    findings += auditor.compare_git()
+    history = History(copy.folder.campaign, auditor.bodies)
+    # Deleting a stranger's entries is how a group gets rid of them.
+    unwanted = {id for id in auditor.removed if _is_stray(history, id)}
+    findings += auditor.check_graph(history)
+    findings += auditor.judge(history)
+    findings = [finding for finding in findings if finding.entry not in unwanted]
+    findings.sort(key=lambda each: (each.severity, each.file, each.line))
+    return Audit(findings, len(auditor.bodies), digest(history.judge.state.game))
+
+
+class _Auditor:
+    """Entries found outside the files are faults, but still let the rest be judged."""
+
+    def __init__(self, copy: WorkingCopy) -> None:
+        self.copy = copy
+        self.bodies: dict[str, bytes] = {}
+        self.places: dict[str, tuple[str, int]] = {}
+        self.reported: set[str] = set()  # damaged or missing
+        self.removed: list[str] = []
+
+    def read_files(self) -> Iterator[Finding]:
+        folder = self.copy.folder.path
+        sizes = {name: stat.st_size for name, stat in sorted(scan(folder))}
+        segments = read_segments([folder / name for name in sizes], sum(sizes.values()))
+        segments = tracked(segments, "Checking journals", len(sizes), self.copy.progress)
+        for name, segment in zip(sizes, segments, strict=True):
+            for each in segment.entries:
+                self.bodies[each.signed.id] = each.signed.body
+                self.places[each.signed.id] = name, each.line
+            for damage in segment.damage:
+                self.reported.add(damage.entry)
+                yield Finding("fault", damage.message, REPAIR, damage.entry, name, damage.line)
+
+    def compare_store(self) -> Iterator[Finding]:
+        try:
+            with closing(Store(self.copy.directory / "store.db")) as store:
+                written = store.followed(FOLLOWER)
+                for arrival, (id, _, body) in enumerate(store.since(0), 1):
+                    if id in self.bodies:
+                        continue
+                    if arrival <= written:
+                        yield from self._removed(id, body, "this machine's store")
+                    else:
+                        self.bodies[id] = body
+                        message = f"Entry {id[:SHORT]} is saved here, but not yet in the journals."
+                        yield Finding("notice", message, "Run rollbook status to write it.", id)
+        except FAULTS as fault:
+            message = f"This machine's store could not be read ({fault}), so it was not compared."
+            yield Finding("notice", message, "Run rollbook status to rebuild it.")
+
+    def compare_git(self) -> Iterator[Finding]:
+        known = self.bodies.__contains__
+        for name, each in removed_entries(self.copy.folder.path, known=known):
+            self.places[each.signed.id] = name, each.line
+            yield from self._removed(each.signed.id, each.signed.body, "git history")
+
+    def check_graph(self, history: History) -> Iterator[Finding]:
+        if history.root not in self.bodies and history.root not in self.reported:
+            self.reported.add(root := history.root)
+            yield Finding("fault", f"The first entry, {root[:SHORT]}, is missing.", REPAIR, root)
+        for id in (waiting := history.waiting):
+            for parent in node_of(id, self.bodies[id]).parents:
+                if parent not in self.bodies and parent not in self.reported:
+                    self.reported.add(parent)
+                    yield self._about(
+                        id, "fault", f"follows {parent[:SHORT]}, which is missing.", REPAIR
+                    )
+        if waiting:
+            message = (
+                f"and {len(waiting) - 1:,} more cannot be judged until their parents are back."
+            )
+            yield self._about(waiting[0], "notice", message, REPAIR)
+
+        slots: dict[str, str] = {}
+        for id, body in self.bodies.items():
+            entry = read_entry(body)
+            if (first := slots.setdefault(_slot(entry, entry.n), id)) != id:
+                message = f"forks its journal: {first[:SHORT]} has the same number."
+                remedy = "Nothing, if a backup was restored. Both are kept and judged."
+                yield self._about(id, "notice", message, remedy)
+            if not self._follows(entry, slots):
+                message = "does not follow on from the entry before it in its journal."
+                yield self._about(id, "fault", message, _look_into(id))
+
+    def judge(self, history: History) -> Iterator[Finding]:
+        hindsight, progress = Hindsight(history), self.copy.progress
+        nodes = tracked(history.order, "Judging entries", len(history.order), progress)
+        verdicts: dict[str, Verdict] = {}
+        suspects: dict[str, Node] = {}
+        for node, verdict in hindsight.play(nodes):
+            verdicts.pop(verdict.entry, None)
+            # An entry that holds true at its place in the order can have gained nothing by a lie.
+            if verdict.status not in ("applied", "pending"):
+                verdicts[verdict.entry] = verdict
+                suspects |= {verdict.entry: history.nodes[verdict.entry], node.id: node}
+
+        ordered = sorted(suspects.values(), key=lambda node: node.place)
+        for node in tracked(ordered, "Judging as authors saw it", len(ordered), progress):
+            today = verdicts.get(node.id)
+            if node.objection == REMOVED:
+                yield self._about(node.id, "notice", f"is ignored. {REMOVED}", "Nothing.")
+            elif not node.member and today:
+                message = f"is ignored. {today.reason}"
+                yield self._about(
+                    node.id, "fault", message, "Delete its file, then run rollbook repair."
+                )
+            elif wrong := hindsight.falsehood(node):
+                message = f"was false when it was written. {wrong}"
+                yield self._about(node.id, "fault", message, _look_into(node.id))
+            elif today and today.status in UNSETTLING:
+                message = f"was right when written. A merge or ruling has left it {today.status}."
+                yield self._about(
+                    node.id, "notice", message, f"See rollbook why {node.id[:SHORT]}."
+                )
+
+    def _follows(self, entry: Entry, slots: dict[str, str]) -> bool:
+        if not entry.prev or entry.n == 1:
+            return not entry.prev and entry.n == 1
+        wanted = _slot(entry, entry.n - 1)
+        if slots.get(wanted) == entry.prev or entry.prev not in self.bodies:
+            return True
+        before = read_entry(self.bodies[entry.prev])
+        return _slot(before, before.n) == wanted
+
+    def _removed(self, id: str, body: bytes, witness: str) -> Iterator[Finding]:
+        self.bodies[id] = body
+        if id not in self.reported:
+            self.removed.append(id)
+            entry = read_entry(body)
+            self.places.setdefault(id, self.places.get(entry.prev, ("", 0)))
+            message = f"was removed from journal {entry.journal}, but {witness} has it."
+            yield self._about(id, "fault", message, "Run rollbook repair.")
+
+    def _about(
+        self, id: str, severity: Literal["fault", "notice"], says: str, remedy: str
+    ) -> Finding:
+        return Finding(
+            severity, f"Entry {id[:SHORT]} {says}", remedy, id, *self.places.get(id, ("", 0))
+        )
+
+
+def _is_stray(history: History, id: str) -> bool:
+    return id in history.nodes and history.nodes[id].objection == STRANGER
+
+
+def _slot(entry: Entry, n: int) -> str:
+    return f"{entry.device[:16]}{entry.journal}{n}"
+
+
+def _look_into(id: str) -> str:
+    return f"See rollbook why {id[:SHORT]}. Rollbook does not write such entries: ask its author."
