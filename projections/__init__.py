@@ -1,0 +1,1 @@
+"""Queries over a campaign. They write nothing, and return plain data."""

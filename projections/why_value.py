@@ -1,0 +1,66 @@
+"""Why a sheet shows what it does: every change to one value, in lines that add up."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from ledger.game.keys import FIELDS, shape_of
+from ledger.game.model import Event
+from ledger.game.state import Character, Game, Value
+from ledger.history.entry import SHORT
+from ledger.storage.timeline import Timeline
+from projections.entries import Judged, judged
+from projections.telling.story import value_text
+
+
+class Step(Struct):
+    id: str
+    time: str
+    summary: str
+    change: int | None  # None where the value is not a count
+    value: Value | None
+
+
+class Derivation(Struct):
+    character: str
+    key: str
+    value: Value | None
+    lines: list[Step]
+
+
+def life_of(timeline: Timeline, id: str) -> Iterator[tuple[Judged, Event, Character]]:
+    """Each event in effect on a character, with the sheet just after it. That sheet is reused."""
+
+    def judged_at(each: Judged) -> int:
+        answer = timeline.node(each.answer_id) if each.answer_id else None
+        return (answer or each.node).place
+
+    game = Game()
+    entries = judged(timeline, "arrival IN (SELECT arrival FROM mentions WHERE subject = ?)", id)
+    for each in sorted(entries, key=judged_at):
+        for event in each.effects:
+            event.apply(game, each.node.id[:SHORT])
+            if id in game.characters:
+                yield each, event, game.characters[id]
+
+
+def why_value(timeline: Timeline, who: Character, key: str) -> Derivation:
+    game, key = timeline.state.game, who.key_like(key)
+    field, steps = FIELDS[shape_of(key)], []
+    counted = field.kind == "number"
+
+    def shown(sheet: Character) -> Value | None:
+        value = sheet.get(key)
+        if value is None:
+            return field.default if counted and key != "money" else None
+        return value if counted else value_text(game, key, value)
+
+    before: Value | None = 0 if counted and key != "money" else None
+    for each, event, sheet in life_of(timeline, who.id):
+        if (after := shown(sheet)) != before:
+            change = int(after or 0) - int(before or 0) if counted else None
+            told = " ".join(each.story([event]).effects) if counted and change else ""
+            summary = each.story(()).headline + (f". {told}" if 0 < len(told) <= 60 else "")
+            steps.append(Step(each.node.id, each.entry.time, summary, change, after))
+            before = after
+    return Derivation(who.name, key, shown(who), steps)
