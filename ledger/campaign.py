@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ledger import outside
 from ledger.errors import Refusal, hint
+from ledger.game.clock import Moment
 from ledger.game.dice import Dice
 from ledger.game.model import Command, Event
 from ledger.game.names import check_text, slug
@@ -119,19 +120,16 @@ class Campaign:
             check_text(note, "note")
         n, prev = self._last_own()
         head = self.timeline.head
-        try:
-            entry = Entry(
-                *(self.device, self.store.journal, n + 1, outside.now(), Raw(canonical(command))),
-                prev=prev,
-                parents=tuple(id for id in head.heads if id != prev),
-                dice=dice,
-                note=note,
-                during=during,
-                batch=self.proposed[0].signed.id if self.proposed else "",
-            )
-            node = node_of("0" * 64, canonical(entry))
-        except UnicodeEncodeError:
-            raise Refusal("That text holds bytes that are not Unicode. Type it again.") from None
+        entry = Entry(
+            *(self.device, self.store.journal, n + 1, outside.now(), Raw(canonical(command))),
+            prev=prev,
+            parents=tuple(id for id in head.heads if id != prev),
+            dice=dice,
+            note=note,
+            during=during,
+            batch=self.proposed[0].signed.id if self.proposed else "",
+        )
+        node = node_of("0" * 64, canonical(entry))
         link([node], self.timeline.node, head.admissions)
         head.roster.authorise([node], self.timeline.node, kept=set())
         node.place = head.placed
@@ -141,6 +139,9 @@ class Campaign:
         """The events that the rules give a draft, or their refusal."""
         judge = Judge(self.timeline.state, self.timeline, {})
         return judge.decide(draft.node, draft.entry, draft.command, dice or Dice(None))[0]
+
+    def moment_of(self, draft: Draft) -> Moment:
+        return Judge(self.timeline.state, self.timeline, {}).moment_of(*draft)
 
     def propose(self, draft: Draft, events: list[Event]) -> str:
         """Signs a draft and has it judged like anyone else's entry. Returns its id."""

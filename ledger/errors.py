@@ -2,15 +2,35 @@
 
 import re
 import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """Something was not done. `reason` says why, and each hint is a command to try."""
+    """Something was not done. `reason` and `details` say why. Each hint is a command to try."""
 
-    def __init__(self, reason: str, *hints: str) -> None:
+    def __init__(self, reason: str, *hints: str, details: Sequence[str] = ()) -> None:
         super().__init__(reason)
         self.reason = reason
         self.hints = hints
+        self.details = details
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns what a user's files or text can make Python raise into refusals."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        what = f"Cannot use {error.filename}" if error.filename else "Cannot read or write"
+        raise Refusal(
+            f"{what}: {error.strerror or error}. Check the name, your permissions and the "
+            "disk's free space, and try again."
+        ) from error
+    except UnicodeEncodeError:
+        raise Refusal("That text holds bytes that are not Unicode. Type it again.") from None
 
 
 def hint(*words: object) -> str:

@@ -1,6 +1,6 @@
 """What is amiss in a working copy. None of it stops play, and all of it is said aloud."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ledger.campaign import Campaign
 from ledger.history.entry import SHORT
@@ -24,8 +24,8 @@ def strangers(campaign: Campaign) -> list[Node]:
     return [node for node in campaign.timeline.unsettled() if node.objection == STRANGER]
 
 
-def troubles(campaign: Campaign, *, everything: bool = False) -> Iterator[str]:
-    """Faults in the files every time; strangers and forks on arrival, or with `everything`."""
+def troubles(campaign: Campaign, arrived: Sequence[int]) -> Iterator[str]:
+    """Faults in the files; and strangers and forks among what `arrived`, or has since."""
     journals, timeline = campaign.journals, campaign.timeline
     damage = [(name, each) for name, found in journals.damage().items() for each in found]
     for name, each in damage[:SHOWN]:
@@ -47,9 +47,9 @@ def troubles(campaign: Campaign, *, everything: bool = False) -> Iterator[str]:
             f"a missing parent ({wanted}). Run rollbook sync, or rollbook repair."
         )
 
-    if not everything and not campaign.arrived:
+    if not arrived:
         return
-    since = 0 if everything else campaign.arrived[0] - 1
+    since = arrived[0] - 1
     new = [n for n in strangers(campaign) if (timeline.arrival(n.id) or 0) > since]
     if new and (where := journals.locate(timeline.arrival(new[0].id) or 0)) != NOWHERE:
         yield (

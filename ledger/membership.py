@@ -14,6 +14,7 @@ from ledger.history.record import command_of
 class Request(NamedTuple):
     name: str
     device: str
+    entry: str
 
 
 def requests(campaign: Campaign) -> list[Request]:
@@ -23,19 +24,20 @@ def requests(campaign: Campaign) -> list[Request]:
     for node in timeline.of_kind(AskToJoin.stored_name()):
         known = node.device in roster.grants or node.device in roster.removed
         if not known and isinstance(command := command_of(timeline, node), AskToJoin):
-            asking[node.device] = Request(command.name, node.device)
+            asking[node.device] = Request(command.name, node.device, node.id)
     return list(asking.values())
 
 
-def ask_to_join(campaign: Campaign, name: str, note: str = "") -> None:
+def ask_to_join(campaign: Campaign, name: str, note: str = "") -> str:
+    """Returns the request's id. Asking again under the same name writes nothing."""
     check_name(name)
     if role := campaign.role:
         who = campaign.game.name_of(role.member)
         raise Refusal(f"This device is already a member, as {who}.", hint("status"))
     if not campaign.device or campaign.device in campaign.timeline.head.roster.removed:
         campaign.use_key(Key(outside.random_bytes(32)))
-    if Request(name, campaign.device) not in requests(campaign):
-        campaign.order(AskToJoin(name), note)
+    asked = (r.entry for r in requests(campaign) if (r.name, r.device) == (name, campaign.device))
+    return next(asked, "") or campaign.order(AskToJoin(name), note)
 
 
 def recover(campaign: Campaign, key: Key) -> None:

@@ -12,7 +12,7 @@ from ledger.errors import Refusal, hint
 from ledger.game.dice import Dice
 from ledger.game.haven.tables import AddTable, RevealRow, row_hash
 from ledger.game.names import check_text
-from ledger.game.rolls import Roll, Rolled, roll
+from ledger.game.rolls import Roll, roll
 from ledger.game.state import Row
 from ledger.history.entry import SHORT
 from ledger.history.graph import Node
@@ -57,10 +57,6 @@ def secret_of(campaign: Campaign, node: Node) -> Secret:
             f"Ask {campaign.game.name_of(node.member)} to reveal it."
         )
     return msgspec.json.decode(text, type=Secret)
-
-
-def result_of(secret: Secret) -> Rolled:
-    return roll(secret.expression, Dice(secret.dice.seed, secret.dice.faces))
 
 
 def reveal_roll(campaign: Campaign, node: Node, note: str = "") -> str:

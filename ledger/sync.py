@@ -54,6 +54,14 @@ def sync(copy: WorkingCopy, url: str | None = None) -> Exchange:
     return exchange
 
 
+def has_remote(copy: WorkingCopy) -> bool:
+    try:
+        repository = Repository.around(copy.folder.path)
+        return bool(repository and Remote.of(repository).url)
+    except Refusal:
+        return False
+
+
 def _sync(copy: WorkingCopy, url: str | None, heartbeat: Path, exchange: Exchange) -> None:
     repository = Repository.around(copy.folder.path, heartbeat)
     if heartbeat.exists():

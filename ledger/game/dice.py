@@ -60,7 +60,7 @@ def seeded_face(seed: str, index: int, sides: int) -> int:
 
 
 def die_name(sides: int, low: int = 1) -> str:
-    return "dF" if low < 1 else f"d{sides}"
+    return "dF" if low < 0 else f"d{sides}"
 
 
 def check_face(face: int, sides: int, low: int = 1) -> int:

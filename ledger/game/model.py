@@ -36,6 +36,10 @@ class Event(Stored, frozen=True):
         """This event without what may shift while the outcome stays the same."""
         return self
 
+    def loss(self, game: Game) -> str:
+        """What this throws away, if a person should agree to that first."""
+        return ""
+
 
 class CharacterEvent(Event, frozen=True):
     who: str
@@ -46,6 +50,10 @@ class CharacterEvent(Event, frozen=True):
 
     def change(self, who: Character, entry: str) -> None:
         pass
+
+
+class Exhausted(Refusal):
+    """No amount of waiting allows another attempt."""
 
 
 class Scene(Struct):

@@ -30,6 +30,10 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", letters))[:24].rstrip("-") or "x"
 
 
+def new_id(name: str, salt: bytes) -> str:
+    return f"{slug(name)}-{salt.hex()}"
+
+
 def check_name(name: str) -> None:
     if not name.strip():
         raise Refusal("A name cannot be empty.")

@@ -72,6 +72,7 @@ class ImportRoll(Command, frozen=True, tag="import-roll"):
     thrown: tuple[Thrown, ...]
     total: str
     time: str = ""
+    label: str = ""
 
     def subjects(self) -> tuple[str, ...]:
         return (f"origin:{self.origin}",)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import msgspec
 from msgspec import Struct
 
 from ledger.errors import Refusal, hint
@@ -97,6 +98,9 @@ class Game(Struct):
     definitions: dict[str, dict[str, Definition]] = {}  # by kind, then folded name
     tables: dict[str, Table] = {}  # by folded class name
     causes: dict[str, str] = {}  # the entry behind each setting and track
+
+    def copied(self) -> "Game":
+        return msgspec.msgpack.decode(msgspec.msgpack.encode(self), type=Game)
 
     def character(self, id: str) -> Character:
         """A character who can act."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ledger.errors import Refusal, hint
 from ledger.game.clock import DAY, Clock, Minutes, Mode, format_duration, format_time
-from ledger.game.model import Action, CharacterEvent, Command, Event, Scene
+from ledger.game.model import Action, CharacterEvent, Command, Event, Exhausted, Scene
 from ledger.game.state import Character, Game
 
 
@@ -72,13 +72,9 @@ class Wait(Action, frozen=True, tag="wait"):
         yield Waited(who.id, self.until)
 
 
-class OutOfTime(Refusal):
-    """The action would start at or after the end of the clock's span."""
-
-
 def refuse_past_span(who: Character, start: int, clock: Clock) -> None:
     if start >= clock.end:
-        raise OutOfTime(
+        raise Exhausted(
             f"{who.name} could not start before {format_time(start)}, and the clock's span ends "
             f"at {format_time(clock.end)}. Only a GM can move it on.",
             _move_clock_to(start),

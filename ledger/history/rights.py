@@ -8,12 +8,16 @@ from ledger.history.graph import Node
 from ledger.history.secret import RevealRoll, RollInSecret
 
 
-def check_rights(game: Game, node: Node, entry: Entry, command: Command) -> None:
+def check_system(game: Game, command: Command) -> None:
     if command.system and command.system not in game.rules.systems:
         raise Refusal(
             f"This campaign does not use the {command.system} rules. A GM can switch them on.",
             hint("rules", "set", "systems", ",".join([*game.rules.systems, command.system])),
         )
+
+
+def check_rights(game: Game, node: Node, entry: Entry, command: Command) -> None:
+    check_system(game, command)
     if command.rolls != (entry.dice is not None):
         raise Refusal("Its dice do not go with its command.")
     if node.gm:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ledger.errors import Refusal
+from ledger.game.dice import Dice
 from ledger.game.expression import parse
 from ledger.game.model import Command, Event, Scene
-from ledger.game.rolls import FreeRoll, roll
+from ledger.game.rolls import FreeRoll, Rolled, roll
 from ledger.history.entry import Entry, Hash, Throw, canonical, hash_of
 from ledger.history.rulings import Reference
 
@@ -22,6 +23,9 @@ class Secret(Struct, frozen=True):
     @property
     def commitment(self) -> str:
         return hash_of(canonical(self))
+
+    def result(self) -> Rolled:
+        return roll(self.expression, Dice(self.dice.seed, self.dice.faces))
 
 
 class RollInSecret(FreeRoll, frozen=True, tag="secret-roll"):

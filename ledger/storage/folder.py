@@ -33,6 +33,14 @@ The files under `journal/` are signed. Read them freely, but do not edit them:
 OWN_FILES = (MARKER, *_COMPANIONS)
 
 
+class NoCampaign(Refusal):
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"{reason} Go to a campaign's folder, name one with -C, or start one.",
+            hint("init", "my-campaign", "--gm", "NAME"),
+        )
+
+
 class Marker(Struct):
     campaign: Hash
     format: int
@@ -47,7 +55,7 @@ class Folder(NamedTuple):
         try:
             text = (path / MARKER).read_bytes()
         except (FileNotFoundError, NotADirectoryError):
-            raise _no_campaign(f"There is no campaign in {path}: it has no {MARKER}.") from None
+            raise NoCampaign(f"There is no campaign in {path}: it has no {MARKER}.") from None
         marker = read_marker(text)
         if marker is None:
             raise Refusal(
@@ -63,7 +71,7 @@ class Folder(NamedTuple):
         for each in (path, *path.parents):
             if (each / MARKER).exists():
                 return cls.at(each)
-        raise _no_campaign("There is no campaign in this folder, or in any folder above it.")
+        raise NoCampaign("There is no campaign in this folder, or in any folder above it.")
 
     def mark(self) -> None:
         """Writes the folder's own files. The marker goes last: it makes this a campaign."""
@@ -86,10 +94,3 @@ def refuse_if_taken(path: Path) -> None:
         raise Refusal(f"{path} already holds a campaign.", hint("-C", path, "status"))
     if path.is_file() or any((path / JOURNALS).glob("*")):
         raise Refusal(f"{path} is a file, or has its own {JOURNALS} folder. Choose a new folder.")
-
-
-def _no_campaign(reason: str) -> Refusal:
-    return Refusal(
-        f"{reason} Go to a campaign's folder, name one with -C, or start one.",
-        hint("init", "my-campaign", "--gm", "NAME"),
-    )

@@ -18,6 +18,12 @@ class PoolSwitched(CharacterEvent, frozen=True, tag="pool-switched"):
         who.put("pool", self.pool, entry)
         who.put("pool.points", "", entry)
 
+    def loss(self, game: Game) -> str:
+        return (
+            f'This is a pool switch: {game.name_of(self.who)} moves from "{self.left}" to '
+            f'"{self.pool}", and forfeits {self.forfeited} point{"s" * (self.forfeited != 1)}.'
+        )
+
 
 class PoolPointGained(CharacterEvent, frozen=True, tag="pool-point-gained"):
     pool: str

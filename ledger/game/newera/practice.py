@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledger.errors import Refusal
 from ledger.game.clock import DAY, HOUR, WEEK, Clock, format_time
 from ledger.game.levels import gain_points
-from ledger.game.model import CharacterEvent, Event, Scene
+from ledger.game.model import CharacterEvent, Event, Exhausted, Scene
 from ledger.game.newera.checks import SkillAction, modifiers, resolve
 from ledger.game.settings import Rules
 from ledger.game.skills import base_skill, top_level
@@ -32,10 +32,6 @@ class Confused(CharacterEvent, frozen=True, tag="confused"):
         who.put("confused", who.busy_until + self.minutes, entry)
 
 
-class Mastered(Refusal):
-    """There is no level left to gain."""
-
-
 class Practise(SkillAction, frozen=True, tag="practise"):
     under = "clock"
     patient: bool = False  # wait out confusion and limits instead of being refused
@@ -47,7 +43,7 @@ class Practise(SkillAction, frozen=True, tag="practise"):
         game, clock, dice = scene.game, scene.moment.clock, scene.dice
         who, skill = game.character(self.who), self.checked_skill(game)
         if who.numbers.get(skill, 0) >= top_level(skill):
-            raise Mastered(
+            raise Exhausted(
                 f"{who.name} has {skill} {top_level(skill)}, the top level. Practise another skill."
             )
         start = who.time(scene.moment)
