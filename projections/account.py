@@ -8,6 +8,7 @@ from msgspec import Struct
 from ledger.campaign import Campaign
 from ledger.game.digest import digest
 from ledger.history.verdict import Change
+from ledger.storage.timeline import Timeline
 from projections.changes import ChangeView, change_views
 from projections.entries import EntryView, Judged, judged, view_of
 from projections.review import awaiting
@@ -50,11 +51,6 @@ def account(
             by_author[each.author].append(each.node.id)
             late[each.author] += bool(each.verdict and each.verdict.late)
 
-    # A new entry's change is news only if it is not what its author, or a GM, meant.
-    unruled, net = awaiting(timeline), dict[str, Change]()
-    for change in changes:
-        if change.entry in unruled or timeline.arrival(change.entry) not in new:
-            net[change.entry] = change._replace(before=net.get(change.entry, change).before)
     return Account(
         received=len(new),
         contributions=[
@@ -62,9 +58,18 @@ def account(
             for name, ids in by_author.items()
         ],
         answered=[Judged.of(timeline, id).view() for id in dict.fromkeys(answered)],
-        changes=change_views(timeline, net.values()),
+        changes=news(timeline, new, changes),
         requests=asking(campaign),
-        review=len(unruled),
+        review=len(awaiting(timeline)),
         entries=timeline.head.followed,
         digest=digest(campaign.game),
     )
+
+
+def news(timeline: Timeline, arrived: Iterable[int], changes: Iterable[Change]) -> list[ChangeView]:
+    """A new entry's change is news only if it is not what its author, or a GM, meant."""
+    new, unruled, net = set(arrived), awaiting(timeline), dict[str, Change]()
+    for change in changes:
+        if change.entry in unruled or timeline.arrival(change.entry) not in new:
+            net[change.entry] = change._replace(before=net.get(change.entry, change).before)
+    return change_views(timeline, net.values())

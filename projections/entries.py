@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from ledger.errors import Refusal
 from ledger.game.dice import Dice, Die
@@ -16,12 +17,13 @@ from ledger.game.rolls import ImportRoll, Roll, roll
 from ledger.game.state import Value
 from ledger.history.catalog import read_command, read_events
 from ledger.history.device import fingerprint
-from ledger.history.entry import Entry, plain, read_entry
+from ledger.history.entry import Entry, canonical, plain, read_entry
 from ledger.history.graph import Node
 from ledger.history.members import AskToJoin
 from ledger.history.record import command_of
 from ledger.history.rulings import UNRULED
 from ledger.history.sealed import Answer, sealed_seed
+from ledger.history.secret import Secret
 from ledger.history.verdict import Status, Verdict
 from ledger.storage.timeline import Timeline
 from projections.telling import narrate
@@ -81,6 +83,11 @@ class Judged:
 
     def as_recorded(self) -> "Judged":
         return self.under(Verdict(self.node.id, "undone", answer=self.answer_id))
+
+    def unlocked(self, secret: Secret) -> "Judged":
+        """A secret roll as its author sees it."""
+        entry = replace(self.entry, dice=secret.dice, events=Raw(canonical([secret.result()])))
+        return Judged(self.timeline, self.node, entry, self.verdict)
 
     @cached_property
     def command(self) -> Command | None:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from ledger.game.clock import format_time
 from ledger.game.haven.turns import actions_left
 from ledger.game.keys import shape_of
+from ledger.game.names import fold
 from ledger.game.newera.checks import modifiers
 from ledger.game.skills import (
     ABILITIES,
@@ -116,3 +117,8 @@ def _skill(game: Game, who: Character, skill: str) -> SkillView:
         game.rules.level_costs[level] if level < top_level(skill) else None,
         sum(modifiers(game, who, skill).values()) if rollable else None,
     )
+
+
+def sheets_of(game: Game, *, retired: bool = False) -> list[SheetView]:
+    wanted = (who for who in game.characters.values() if retired or not who.retired)
+    return [sheet_of(game, who) for who in sorted(wanted, key=lambda who: fold(who.name))]

@@ -113,7 +113,7 @@ def members(campaign: Campaign) -> list[MemberView]:
 def asking(campaign: Campaign) -> list[MemberView]:
     return [
         MemberView(name, "asking", [DeviceView(fingerprint(device), "asking")], [])
-        for name, device in requests(campaign)
+        for name, device, _ in requests(campaign)
     ]
 
 

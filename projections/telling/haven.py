@@ -2,7 +2,7 @@
 
 from ledger.game.haven import pool, tables, tested_goals, trained_goals, turns
 from ledger.game.model import Command, Event
-from projections.telling.story import Story
+from projections.telling.story import Story, terms_text
 
 _AIMS = {
     "feat": "trains the feat {}",
@@ -85,12 +85,11 @@ def _effect(event: Event) -> str | None:
 
 
 def _tell_test(test: turns.Tested, story: Story) -> None:
-    score = f"{test.of} {test.score}"
+    label, score, total = "Test", f"{test.of} {test.score}", ""
     if test.of == "training":
-        score = f"{test.score - test.trainer_bonus} in the pool"
+        label, score = "Training", f"{test.score - test.trainer_bonus} pool"
         if bonus := test.trainer_bonus:
-            score += f" {'-' if bonus < 0 else '+'} {abs(bonus)} trainer = {test.score}"
+            score, total = score + terms_text({"trainer": bonus}, ()), f"= {test.score}"
     needs = f"{story.die(test.face)}, needs {'over' if test.over else 'at most'} {score}"
-    label = "Training" if test.of == "training" else "Test"
-    story.sums.append((label, needs, "Passed" if test.passed else "Missed", ""))
+    story.sums.append((label, needs, total, "Passed" if test.passed else "Missed"))
     story.gist.append(str(test.face) if story.gist else f"rolled {test.face}")

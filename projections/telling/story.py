@@ -28,7 +28,7 @@ class Story:
         return f"{face} ({next(self.sources)})"
 
     def lines(self) -> list[str]:
-        width = min(44, max((len(terms) for _, terms, _, _ in self.sums), default=0))
+        width = min(46, max((len(terms) for _, terms, _, _ in self.sums), default=0))
         return [
             *(
                 f"{label:<11} {terms:<{width}} {total:<6}  {remark}".rstrip()

@@ -1,5 +1,7 @@
 """What every campaign has, in words: sheets, the clock, settings, free rolls and notes."""
 
+import re
+
 from ledger.game import levels, rolls, sheets, timekeeping, world
 from ledger.game.clock import format_duration, format_time
 from ledger.game.dice import die_name
@@ -7,13 +9,16 @@ from ledger.game.model import Command, Event
 from ledger.game.settings import format_setting
 from projections.telling.story import Story, title, value_text
 
+_WHOLE = re.compile(r"-?[0-9]{1,16}").fullmatch
+
 
 def headline(command: Command, story: Story) -> str | None:
     match command:
         case rolls.Roll(expression=expression, who=who):
             return f"{story.name(who) if who else story.author} rolls {expression}"
-        case rolls.ImportRoll(roller=roller, expression=expression):
-            return f"{roller} rolled {expression}"
+        case rolls.ImportRoll(roller=roller, expression=expression, time=time, label=label):
+            when = f" on {time.partition('T')[0]}" if time else ""
+            return f"{roller} rolled {expression}{when}" + (f" ({label})" if label else "")
         case rolls.Note(text=text):
             return f"Note: {text}"
         case rolls.Mark(name=name):
@@ -55,7 +60,7 @@ def tell(event: Event, story: Story) -> bool:
             dice = "; ".join(_thrown(each, story) for each in event.thrown)
             story.sums.append(("Roll", dice or "no dice", f"= {total}", ""))
             story.gist.append(str(total))
-            story.facts["total"] = total
+            story.facts["total"] = int(total) if _WHOLE(str(total)) else total
         case sheets.SheetSet(values=values):
             pairs = (f"{key} {value_text(story.game, key, values[key])}" for key in sorted(values))
             story.effects.append(f"Set: {', '.join(pairs)}.")
