@@ -1,0 +1,170 @@
+"""A short, real campaign, played before the user's eyes."""
+
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from commands.framework.options import argument
+from commands.framework.parsing import Invocation, parse
+from commands.framework.reply import Printout, Reply
+from commands.framework.session import Session
+from commands.framework.terminal import Line, to_type
+from commands.framework.ways import Standalone
+from ledger.errors import Refusal, hint
+from ledger.history.entry import SHORT
+from ledger.storage.folder import JOURNALS, Folder, refuse_if_taken
+from ledger.storage.git import Git
+from ledger.storage.home import Home
+from projections import log
+from projections.status import status
+
+GM = "Gail"
+
+
+@Standalone.command
+def demo(
+    session: Session,
+    directory: Annotated[
+        Path | None, argument("DIR", "Keep the campaign here, to play on.")
+    ] = None,
+) -> Reply:
+    """Watch a short campaign being played, by a GM and two players.
+
+    rollbook demo
+    """
+    if directory:
+        refuse_if_taken(directory)
+    with TemporaryDirectory(prefix="rollbook-demo-", ignore_cleanup_errors=True) as scratch:
+        stage = _Stage(Path(scratch), quiet=session.json)
+        _play(stage)
+        gm = stage.session(GM)
+        summary = gm.use(status)
+        if directory:
+            _keep(gm, directory, session.home)
+    return Reply(summary, _closing(directory))
+
+
+def _play(stage: "_Stage") -> None:
+    stage.say("Gail, the GM, starts a campaign. Ana and Sam join it through git.")
+    stage.offstage(GM, f"init {stage.folder(GM)} --gm Gail --name 'The Salt Road'")
+    stage.seat("Ana", "Sam")
+    stage.offstage(
+        GM,
+        "character add Mira player=Ana str=14 athletics=3 money=200",
+        "character add Kesh player=Sam str=13 con=11 pool=fighting pool.points=4",
+        "trainer add Borin athletics=6",
+        "clock advance 0h --span 2w",
+        "haven turn",
+    )
+    stage.sync(GM, "Ana", "Sam")
+
+    stage.say("Ana rolls her own dice. Training brings a skill increase, a bill and a lockout.")
+    stage.show("Ana", "train Mira athletics --trainer Borin --dice 12")
+    stage.show("Ana", "train Mira athletics --trainer Borin", refused=True)
+    stage.say("She practises, rolls a 17, and mistypes it.")
+    stage.show("Ana", "practice Mira athletics --dice 7")
+    typo = stage.last_entry("Ana")
+
+    stage.say("Sam moves Kesh to another training pool, and lets the ledger roll.")
+    stage.show("Sam", "haven skill Kesh arcana --pool magic --yes")
+    stage.say("Gail pays the wrong character. An undo takes it back, and both stay in the log.")
+    stage.show(GM, "character set Mira money+=500")
+    stage.show(GM, "undo")
+
+    stage.say("Ana sees her slip, and opens a dispute.")
+    stage.show("Ana", f"dispute {typo} 'My 17 was recorded as a 7'")
+    stage.sync("Ana", "Sam")
+    stage.sync(GM, shown=True)
+    stage.say("Gail rules on it. The entry is judged again, with the right dice.")
+    stage.show(GM, f"ruling amend {typo} --dice 17,3")
+    stage.sync(GM, "Sam")
+
+    stage.say("Anyone can replay the campaign from nothing, and check every signature.")
+    stage.show("Sam", "replay")
+    stage.show("Sam", "verify")
+    stage.show("Sam", "show Mira")
+
+
+class _Stage:
+    """A machine for each person. Without git, the GM enters everything at one table."""
+
+    def __init__(self, scratch: Path, quiet: bool) -> None:
+        self.scratch, self.quiet = scratch, quiet
+        self.shared = shutil.which("git") is not None
+
+    def folder(self, person: str) -> str:
+        return shlex.quote(str(self.scratch / person))
+
+    def session(self, person: str) -> Session:
+        person = person if self.shared else GM
+        return Session(self.scratch / person, Home(self.scratch / f"{person}-home"))
+
+    def seat(self, *players: str) -> None:
+        if not self.shared:
+            self.say("git is not installed, so here Gail enters everything at one machine.")
+            self.offstage(GM, *(f"member add {name}" for name in players))
+            return
+        Git(self.scratch)("init", "--quiet", "--bare", "remote")
+        self.offstage(GM, f"sync --remote {self.folder('remote')}")
+        for name in players:
+            self.offstage(name, f"join {self.folder('remote')} {self.folder(name)} --as {name}")
+        self.offstage(GM, "sync", *(f"member admit {name}" for name in players))
+
+    def sync(self, *people: str, shown: bool = False) -> None:
+        for person in people if self.shared else ():
+            (self.show if shown else self.offstage)(person, "sync")
+
+    def say(self, text: str) -> None:
+        self._print("", Line(f"# {text}", "warning", hang=2))
+
+    def show(self, person: str, line: str, refused: bool = False) -> None:
+        self._print(Line(f"{person}> {hint(*shlex.split(line))}", "dim", hang=4))
+        try:
+            self._perform(person, line, self.quiet)
+        except Refusal as refusal:
+            if not refused:
+                raise
+            self._print(Line(refusal.reason, "bad"), *(f"Try: {each}" for each in refusal.hints))
+
+    def offstage(self, person: str, *lines: str) -> None:
+        for line in lines:
+            self._perform(person, line, quiet=True)
+
+    def last_entry(self, person: str) -> str:
+        latest = self.session(person).use(lambda c: next(log.log(c.timeline, log.Filter(), 1)))
+        return latest.node.id[:SHORT]
+
+    def _perform(self, person: str, line: str, quiet: bool) -> None:
+        invocation = parse(shlex.split(line))
+        assert isinstance(invocation, Invocation)
+
+        def work(session: Session) -> Reply | None:
+            reply = invocation.job.work(session)
+            return None if quiet else reply
+
+        self.session(person).perform(invocation.job._replace(work=work))
+
+    def _print(self, *lines: str | Line) -> None:
+        if not self.quiet:
+            Printout(Reply(None, lines), as_json=False).print()
+
+
+def _keep(gm: Session, directory: Path, home: Home) -> None:
+    played = gm.copy.folder
+    home.working_copy(Folder(directory.resolve(), played.campaign))
+    home.save_key(played.campaign, gm.home.key(played.campaign))
+    shutil.copytree(played.path / JOURNALS, directory / JOURNALS, dirs_exist_ok=True)
+    Folder(directory, played.campaign).mark()
+
+
+def _closing(directory: Path | None) -> Iterator[str | Line]:
+    yield ""
+    if directory:
+        yield f"The campaign is in {directory}, and you are its GM. Try:"
+        yield to_type(hint("-C", directory, "log"))
+    else:
+        yield "That campaign is gone now. To start your own:"
+        yield to_type(hint("init", "my-campaign", "--gm", "NAME"))

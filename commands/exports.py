@@ -1,0 +1,100 @@
+"""Files to send to people: a bundle, the sheets, and the report."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+from commands.framework.options import argument, flag
+from commands.framework.reply import Reply
+from commands.framework.session import Session
+from commands.framework.terminal import count, to_type
+from commands.framework.ways import Managing
+from ledger import bundle
+from ledger.campaign import Campaign
+from ledger.errors import Refusal, hint
+from ledger.settling import settle
+from ledger.storage.files import replace_file
+from ledger.storage.folder import JOURNALS, MARKER
+from ledger.storage.yaml_writer import flow
+from ledger.verify import verify
+from projections.sheet import SheetView, sheets_of
+
+SHEETS_HEADER = b"# Rollbook character sheets. Editing this file changes nothing in the ledger.\n"
+
+
+@Managing.command
+def export(
+    session: Session,
+    file: Annotated[Path, argument("FILE", "The YAML file to write.")],
+    sheets: Annotated[bool, flag("--sheets", "Write readable character sheets instead.")] = False,
+) -> Reply:
+    """Write the whole campaign as one file, to send in chat.
+
+    rollbook export tuesday.yaml
+    """
+    _claim(session, file, SHEETS_HEADER if sheets else bundle.HEADER)
+
+    def write_sheets(campaign: Campaign) -> Reply:
+        views = sheets_of(campaign.game, retired=True)
+        replace_file(file, [SHEETS_HEADER, *(line.encode() for line in _sheets_text(views))])
+        said = f"Wrote {count(len(views), 'sheet')} to {file}."
+        return Reply({"file": str(file), "sheets": len(views)}, [said])
+
+    def write_bundle(campaign: Campaign) -> Reply:
+        answered = settle(campaign)
+        campaign.commit()
+        replace_file(file, bundle.bundle_text(campaign))
+        entries = campaign.store.count
+        return Reply(
+            {"file": str(file), "entries": entries},
+            [
+                *[f"Rolled {count(len(answered), 'sealed action')}."] * bool(answered),
+                f"Wrote {count(entries, 'entry', 'entries')} to {file}. Whoever gets it runs:",
+                to_type(hint("import", file.name)),
+            ],
+        )
+
+    return session.use(write_sheets if sheets else write_bundle)
+
+
+@Managing.command
+def report(
+    session: Session, file: Annotated[Path, argument("FILE.html", "The page to write.")]
+) -> Reply:
+    """Write one web page of the campaign, to send to anyone.
+
+    rollbook report tuesday.html
+    """
+    from commands.render import page
+    from projections.report import report
+
+    _claim(session, file, page.HEADER.encode())
+    audit = verify(session.copy)
+    session.use(lambda campaign: replace_file(file, page.render(report(campaign, audit))))
+    return Reply(
+        {"file": str(file), "entries": audit.entries, "ok": audit.ok},
+        [f"Wrote {file}. It opens in any browser, works offline, and holds no secrets."],
+    )
+
+
+def _claim(session: Session, file: Path, header: bytes) -> None:
+    """Replaces an earlier file of the same kind freely, and any other only by agreement."""
+    folder, target = session.copy.folder.path, file.resolve()
+    if target == folder / MARKER or target.is_relative_to(folder / JOURNALS):
+        raise Refusal(f"{file} is part of the campaign itself. Choose another name.")
+    if file.exists() and not file.is_file():
+        raise Refusal(f"{file} is not a file. Give the name of the file to write.")
+    if file.exists():
+        with file.open("rb") as old:
+            if old.read(len(header)) not in (header, b""):
+                session.confirm(f"{file} is some other file, and would be replaced.")
+
+
+def _sheets_text(sheets: Iterable[SheetView]) -> Iterator[str]:
+    """In the form that `character import` reads."""
+    for sheet in sheets:
+        yield f"- name: {flow(sheet.name)}\n"
+        leading = {"player": sheet.player, "retired": sheet.retired or None, **sheet.abilities}
+        for key, value in (leading | sheet.values).items():
+            if value is not None:
+                yield f"  {flow(key)}: {flow(value)}\n"

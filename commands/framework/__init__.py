@@ -1,0 +1,1 @@
+"""What all subcommands share: parsing, opening the campaign, asking, and printing."""

@@ -1,0 +1,65 @@
+"""A command's answer, as JSON or as text."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from tempfile import SpooledTemporaryFile
+from typing import IO, NamedTuple
+
+import msgspec
+import typer
+
+from commands.framework.terminal import PROGRESS, Lines, laid_out
+
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
+
+
+class Reply(NamedTuple):
+    """Only one form is ever read, so both may draw on one iterator."""
+
+    data: object  # an iterator is printed as a list
+    lines: Lines
+    failed: bool = False
+
+
+class Printout:
+    """A reply that is written out now and printed later.
+
+    So nothing is acknowledged before it is committed, and a slow reader never holds the lock.
+    """
+
+    def __init__(self, reply: Reply, as_json: bool) -> None:
+        self._failed = reply.failed
+        self._text: IO[str] = SpooledTemporaryFile(2**23, "w+", encoding="utf-8", newline="")  # noqa: SIM115
+        try:
+            for chunk in _json(reply.data) if as_json else laid_out(reply.lines, sys.stdout):
+                self._text.write(chunk)
+        except BaseException:
+            self._text.close()
+            raise
+
+    def print(self) -> int:
+        """Returns the exit code."""
+        PROGRESS.clear()
+        with self._text as text:
+            text.seek(0)
+            while lines := text.readlines(2**16):
+                typer.echo("".join(lines), nl=False)
+        return int(self._failed)
+
+
+def _json(data: object) -> Iterator[str]:
+    if not isinstance(data, Iterator):
+        yield f"{_ascii_json(data)}\n"
+        return
+    yield "["
+    for index, item in enumerate(data):
+        yield ",\n" * bool(index) + _ascii_json(item)
+    yield "]\n"
+
+
+def _ascii_json(data: object) -> str:
+    """Escaped, so that it means the same in any console's encoding."""
+    text = msgspec.json.encode(data).decode()
+    return _BEYOND_ASCII.sub(lambda match: json.dumps(match[0])[1:-1], text)

@@ -1,0 +1,52 @@
+"""The entry point, and the one place where anything becomes an exit code."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+
+def main() -> None:
+    gc.disable()  # a command is short and makes few cycles, so collecting only costs time
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = 130
+    except BrokenPipeError:
+        # Whoever was reading has had enough. Output is printed last, so the work is done.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    gc.freeze()
+    sys.exit(code)
+
+
+def run(words: Sequence[str]) -> int:
+    # Imported here because worker processes import this module too, and need none of it.
+    import typer
+
+    from commands.framework.parsing import parse
+    from commands.framework.session import Session
+    from commands.framework.terminal import complain
+    from ledger.errors import Refusal, explained
+
+    try:
+        with explained():
+            invocation = parse(words)
+            if isinstance(invocation, int):
+                return invocation
+            return Session(invocation.directory).perform(invocation.job)
+    except Refusal as refusal:
+        complain(refusal.reason, *refusal.hints, details=refusal.details)
+        return 1
+    except typer.Abort:
+        complain("Stopped. Nothing was written.")
+        return 1
+    except typer.TyperException as misuse:
+        context = getattr(misuse, "ctx", None)
+        path = context.command_path if context else "rollbook"
+        complain(misuse.format_message(), f"{path} --help")
+        return 2

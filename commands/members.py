@@ -1,0 +1,98 @@
+"""The people in a campaign, and their devices."""
+
+from typing import Annotated
+
+from commands.framework.options import argument, flag, members, option
+from commands.framework.pen import Pen
+from commands.framework.reply import Reply
+from commands.framework.terminal import Line, columns, to_type
+from commands.framework.ways import Reading
+from commands.framework.writing import Writing
+from ledger import membership
+from ledger.campaign import Campaign
+from ledger.errors import hint
+from ledger.history.device import fingerprint
+from ledger.sealing import renew_chains
+from projections import status
+
+Name = Annotated[str, argument("NAME", "The person's name.", members)]
+Device = Annotated[str | None, option("--device", "FINGERPRINT", "Which device, by: key.")]
+
+
+@Reading.command
+def roster(campaign: Campaign) -> Reply:
+    """List the members, and who asks to join.
+
+    rollbook member list
+    """
+    views, rows = status.members(campaign), [("Member", "Role", "Device", "Plays")]
+    for each in views:
+        first, *others = [device.fingerprint for device in each.devices] or ["none"]
+        rows.append((each.name, each.role, first, ", ".join(each.characters)))
+        rows += [("", "", other, "") for other in others]
+    return Reply(views, columns(rows, 0))
+
+
+@Writing.command
+def add(pen: Pen, name: Name) -> Reply:
+    """Add someone who has no device. A GM enters their actions.
+
+    rollbook member add Sam
+    """
+    return pen.reply(pen.order(membership.new_member(pen.campaign, name)))
+
+
+@Writing.command
+def admit(
+    pen: Pen,
+    name: Name,
+    gm: Annotated[bool, flag("--gm", "As a GM.")] = False,
+    device: Device = None,
+) -> Reply:
+    """Admit a device that asks to join.
+
+    rollbook member admit Ana --device 3fa2-c1d0
+    """
+    admission = membership.admission(pen.campaign, name, device, gm)
+    held = pen.campaign.timeline.head.roster.devices_of(admission.member)
+    if not device and held and admission.device not in (grant.device for grant in held):
+        # Anyone who can push can ask under a member's name.
+        pen.session.confirm(
+            f"{admission.name} already has a device, and this is another: "
+            f"{fingerprint(admission.device)}. Check that fingerprint with them."
+        )
+    id = pen.order(admission)
+    renew_chains(pen.campaign)
+    played = any(w.texts.get("player") == admission.member for w in pen.game.characters.values())
+    next_steps: list[str | Line] = (
+        []
+        if played or gm
+        else [
+            "To give them a character:",
+            to_type(hint("character", "set", "WHO", f"player={admission.name}")),
+        ]
+    )
+    return pen.reply(
+        id, *next_steps, "They can play once you have both synced:", to_type(hint("sync"))
+    )
+
+
+@Writing.command
+def remove(pen: Pen, name: Name, device: Device = None) -> Reply:
+    """Remove a member, one of their devices, or a request to join.
+
+    rollbook member remove Ana
+    """
+    removal = membership.removal(pen.campaign, name, device)
+    id = pen.order(removal)  # a refusal should come before the question
+    if any(each in pen.campaign.timeline.head.roster.grants for each in removal.devices):
+        pen.session.confirm(
+            f"This cannot be undone, and whatever {name} did that has not reached this copy will "
+            "not count. Sync first if you have not."
+        )
+    played = [
+        w.name for w in pen.game.characters.values() if w.texts.get("player") == removal.member
+    ]
+    handovers = [to_type(hint("character", "set", who, "player=NAME")) for who in played]
+    advice = ["To pass their characters on:", *handovers] if removal.leaves and played else []
+    return pen.reply(id, *advice)

@@ -1,0 +1,1 @@
+"""Readers for what people type and for the files that they bring."""

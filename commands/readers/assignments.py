@@ -1,0 +1,43 @@
+"""Sheet values as people type them: `str=14`, `money+=20`, `athletics.points-=3`."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ledger.errors import Refusal, hint
+from ledger.game.keys import FIELDS, Field, key_named, parse_number, parse_value, shape_of
+from ledger.game.names import fold
+from ledger.game.state import Game, Value
+
+_ASSIGNMENT = re.compile(r"([^=]+?)([+-]?)=(.*)", re.DOTALL)
+
+
+class Assignments(NamedTuple):
+    set: dict[str, Value]
+    add: dict[str, int]
+
+
+def read_assignments(
+    game: Game, words: Iterable[str] | None, fields: dict[str, Field], now: int
+) -> Assignments:
+    """A duration given for a lockout runs from `now`."""
+    found, given = Assignments({}, {}), set()
+    for word in words or ():
+        match = _ASSIGNMENT.fullmatch(word)
+        if match is None:
+            raise Refusal(
+                f'"{word[:60]}" is not KEY=VALUE. Write it like str=14 or money+=20, with no '
+                "spaces around the sign, and put quotes round anything that holds a space.",
+                hint("character", "template"),
+            )
+        key, sign, text = key_named(game, match[1], fields), match[2], match[3]
+        if (fold(key), bool(sign)) in given:
+            raise Refusal(f"{key} is given twice. Give it once.")
+        given.add((fold(key), bool(sign)))
+        if not sign:
+            found.set[key] = parse_value(game, key, text, now)
+        elif FIELDS[shape_of(key)].kind == "number":
+            found.add[key] = parse_number(key, text) * (1 if sign == "+" else -1)
+        else:
+            raise Refusal(f"{key} is not a number, so it cannot take {sign}=. Set it with =.")
+    return found

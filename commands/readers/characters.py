@@ -1,0 +1,136 @@
+"""Characters from a spreadsheet, YAML or a Foundry actor, with every cell checked."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from commands.readers.actor import read_actor
+from commands.readers.problems import Problems
+from commands.readers.spreadsheet import Record, read_spreadsheet
+from ledger.errors import Refusal, hint
+from ledger.game.keys import check_value, field_of, key_named, parse_value
+from ledger.game.names import check_name, fold
+from ledger.game.state import Game, Value
+from ledger.storage.files import open_input
+from ledger.storage.yaml_reader import Items, YamlProblem
+
+LIMIT = 2_000  # characters
+_OWN_COLUMNS = {
+    **dict.fromkeys(["name", "character", "character-name"], "name"),
+    **dict.fromkeys(["player", "player-name", "played-by"], "player"),
+    "retired": "retired",
+}
+_TRUTH = {"yes": "1", "true": "1", "x": "1", "no": "0", "false": "0"}
+# Other ways to head a column: `Athletics (Climbing)`, `Athletics Points`, `Poison Save`.
+_SPELLINGS = (
+    (r"(?i)(knowledge) *\((.+)\)", r"\1:\2"),
+    (r"(.+?) *\((.+)\)", r"\1/\2"),
+    (r"(?i)(.+)[ _-](points|bonus|lockout|goal)", r"\1.\2"),
+    (r"(?i)(.+)[ _-](?:level|score)", r"\1"),
+    (r"(?i)(.+)[ _-]save", r"save.\1"),
+)
+
+
+class Newcomer(NamedTuple):
+    name: str
+    player: str  # a name, which may be new to the campaign
+    retired: bool
+    values: dict[str, Value]
+
+
+def read_characters(
+    game: Game, problems: Problems, ignored: Iterable[str], sheet: str
+) -> list[Newcomer]:
+    keys: dict[str, str] = dict.fromkeys(map(fold, ignored), "")  # by folded column
+    taken = {fold(who.name): "in the campaign" for who in game.characters.values()}
+    newcomers, unknown = [], []
+    for where, cells in _records(problems, sheet):
+        row: dict[str, str] = {}
+        for column, cell in cells.items():
+            if fold(column) not in keys:
+                keys[fold(column)] = ""
+                with problems.at(f'Column "{column[:60]}"'):
+                    unknown.append(column)
+                    keys[fold(column)] = _key(game, column)
+                    unknown.pop()
+            if (key := keys[fold(column)]) and cell and row.setdefault(key, cell) != cell:
+                problems.add(where, f"two columns give {key}, and they differ.")
+        newcomers.append(newcomer := _newcomer(game, where, row, problems))
+        if newcomer.name and fold(newcomer.name) in taken:
+            problems.add(where, f'"{newcomer.name}" is already {taken[fold(newcomer.name)]}.')
+        taken.setdefault(fold(newcomer.name), f"in {where.lower()}")
+        if len(newcomers) > LIMIT:
+            raise Refusal(f"One file can hold {LIMIT:,} characters. Split it.")
+    if unknown:
+        ignoring = (word for column in unknown for word in ("--ignore", column[:60]))
+        problems.hints += [
+            hint("character", "template"),
+            hint("character", "import", problems.path, *ignoring),
+        ]
+    problems.refuse_if_any()
+    if not newcomers:
+        raise Refusal(f"{problems.path} holds no characters. Put one on each row.")
+    return newcomers
+
+
+def _records(problems: Problems, sheet: str) -> Iterable[Record]:
+    match problems.path.suffix.lower():
+        case ".json":
+            return [read_actor(problems)]
+        case ".yaml" | ".yml":
+            return _yaml_records(problems)
+    names = {column for column, key in _OWN_COLUMNS.items() if key == "name"}
+    return read_spreadsheet(problems, lambda row: bool(row & names), 'a "name" column', sheet)
+
+
+def _yaml_records(problems: Problems) -> Iterator[Record]:
+    with open_input(problems.path) as file:
+        try:
+            for line, item in Items(file):
+                if isinstance(item, dict):
+                    yield Record(f"Line {line}", dict(_flattened(item, f"Line {line}", problems)))
+                else:
+                    problems.add(f"Line {line}", "this is not a character. Start it: - name: Mira")
+        except YamlProblem as problem:
+            problems.add(f"Line {problem.line}", f"{problem.problem}.")
+
+
+def _flattened(item: dict[str, Any], where: str, problems: Problems) -> Iterator[tuple[str, str]]:
+    for key, value in item.items():
+        if isinstance(value, dict) and fold(key) in ("abilities", "skills"):
+            yield from _flattened(value, where, problems)
+        elif isinstance(value, dict | list):
+            problems.add(where, f"{key[:60]} takes one value, not several.")
+        else:
+            yield key, str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _key(game: Game, column: str) -> str:
+    if own := _OWN_COLUMNS.get(fold(column)):
+        return own
+    for pattern, spelling in _SPELLINGS:
+        if "." not in column and (match := re.fullmatch(pattern, column[:300])):
+            with suppress(Refusal):
+                return key_named(game, match.expand(spelling))
+    return key_named(game, column)
+
+
+def _newcomer(game: Game, where: str, row: dict[str, str], problems: Problems) -> Newcomer:
+    name, player, values = row.pop("name", ""), row.pop("player", ""), dict[str, Value]()
+    retired = _TRUTH.get(fold(said := row.pop("retired", "0")), said)
+    with problems.at(f"{where}, name"):
+        check_name(name)
+    with problems.at(f"{where}, player"):
+        check_name(player or "nobody")
+    if retired not in ("0", "1"):
+        problems.add(f"{where}, retired", "write yes or no.")
+    for key, cell in row.items():
+        field = field_of(key)
+        if field and field.kind == "number":
+            cell = re.sub(r"(?<=[0-9])[.,]00?$", "", cell).replace("\u2212", "-")
+            cell = _TRUTH.get(fold(cell), cell) if field.high == 1 else cell
+        with problems.at(f"{where} ({name[:30]})"):
+            values[key] = parse_value(game, key, cell, game.now.clock.time)
+            check_value(game, key, values[key])
+    return Newcomer(name, player, retired == "1", values)

@@ -1,0 +1,58 @@
+"""Rolls from a spreadsheet: a die a row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from hashlib import sha256
+
+from commands.readers.outside_rolls import Found
+from commands.readers.problems import Problems
+from commands.readers.spreadsheet import read_spreadsheet
+from ledger.errors import Refusal
+from ledger.game.names import check_name, check_text, fold
+from ledger.game.rolls import ImportRoll, Thrown
+
+REQUIRED = {"who", "die", "face"}
+COLUMNS = (*sorted(REQUIRED), "id", "note", "date")
+
+
+def read_roll_sheet(problems: Problems, ignored: Iterable[str], sheet: str) -> list[Found]:
+    """A row with no id is known by what it says, and by how many rows above say the same."""
+    rolls: list[Found] = []
+    seen, known = Counter[str](), {*COLUMNS, *map(fold, ignored)}
+    for where, cells in read_spreadsheet(problems, REQUIRED.issubset, "who, die and face", sheet):
+        row = {fold(column): cell for column, cell in cells.items()}
+        for column in sorted(row.keys() - known):
+            known.add(column)
+            problem = f"it is not one of {', '.join(COLUMNS)}. To leave it out, give --ignore."
+            problems.add(f'Column "{column[:60]}"', problem)
+        with problems.at(where):
+            die, note, date = (
+                _die(row["die"], row["face"]),
+                row.get("note", ""),
+                row.get("date", ""),
+            )
+            check_name(row["who"])
+            check_name(row.get("id", "") + date or "none")
+            check_text(note or "none", "note")
+            said = repr((fold(row["who"]), die.sides, die.faces, note, date))
+            seen[said] += 1
+            origin = row.get("id") or f"{sha256(said.encode()).hexdigest()[:16]}:{seen[said]}"
+            face = str(die.faces[0])
+            roll = ImportRoll(
+                f"sheet:{origin}", row["who"], f"d{die.sides}", (die,), face, date, note
+            )
+            roll.check()
+            rolls.append(roll)
+    problems.refuse_if_any()
+    return rolls
+
+
+def _die(die: str, face: str) -> Thrown:
+    sides = re.fullmatch(r"(?i)(?:1? *d *)?([0-9]{1,9}|%)(?:[.,]00?)?", die)
+    shown = re.fullmatch(r"([+-]?[0-9]{1,9})(?:[.,]00?)?", face)
+    if not sides:
+        raise Refusal(f'"{die[:40]}" is not one die. Write it like d20 or 20.')
+    if not shown:
+        raise Refusal(f'"{face[:40]}" is not a face. Write a whole number.')
+    return Thrown(100 if sides[1] == "%" else int(sides[1]), (int(shown[1]),))

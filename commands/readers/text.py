@@ -1,0 +1,38 @@
+"""A user's text file."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from ledger.errors import Refusal
+from ledger.storage.files import open_input
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """`-` is standard input."""
+    source = sys.stdin.buffer if str(path) == "-" else open_input(path.expanduser())
+    try:
+        with io.TextIOWrapper(source, encoding="utf-8-sig") as file:
+            yield file
+    except UnicodeDecodeError:
+        raise Refusal(
+            f"{path} is not UTF-8 text. Save it again as UTF-8 (in Excel, as CSV UTF-8 or xlsx)."
+        ) from None
+
+
+def read_text(path: Path) -> str:
+    with open_text(path) as file:
+        return file.read()
+
+
+def parse_json(text: str | bytes, where: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        problem = error if isinstance(error, ValueError) else "it is nested too deep"
+        raise Refusal(f"{where} is not JSON ({problem}). Export it again.") from None

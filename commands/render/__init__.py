@@ -1,0 +1,1 @@
+"""Projections as lines of text."""

@@ -1,0 +1,71 @@
+"""Where a campaign stands, and what a sync or an import brought."""
+
+from collections.abc import Iterator
+
+from commands.framework.terminal import Line, columns, count, to_type
+from commands.render.entries import brief_line, change_lines
+from ledger.errors import hint
+from ledger.history.entry import SHORT
+from projections.account import Account
+from projections.status import ClockView, MemberView, Status
+
+UNANSWERED_SHOWN = 10
+
+
+def clock_text(clock: ClockView) -> str:
+    turn = f" Haven Turn {clock.haven_turn} is open." if clock.haven_turn else ""
+    return f"It is {clock.time}, {clock.mode}. Characters may go on until {clock.until}.{turn}"
+
+
+def status_lines(status: Status) -> Iterator[str | Line]:
+    role = "a GM" if status.gm else "a player"
+    you = f"You are {status.you}, {role}." if status.you else "This device can read, but not write."
+    yield Line(status.title, "bold")
+    yield f"{you} {count(status.entries, 'entry', 'entries')}, digest {status.digest[:12]}."
+    yield clock_text(status.clock)
+    yield from columns((who.name, who.time, "; ".join(who.notes)) for who in status.characters)
+    if status.unanswered:
+        yield Line("Sealed actions that await a GM's sync:", "warning")
+        yield from columns(
+            (each.id[:SHORT], f"{each.summary}, waiting for {each.waited}")
+            for each in status.unanswered[:UNANSWERED_SHOWN]
+        )
+        if (more := len(status.unanswered) - UNANSWERED_SHOWN) > 0:
+            yield f"  and {more:,} more."
+    if status.unrevealed:
+        yield f"{count(status.unrevealed, 'hidden row')} to be revealed by the GM's next sync."
+    yield from _requests(status.requests, status.gm)
+    yield from _review(status.review)
+    if status.unsynced:
+        yield f"{count(status.unsynced, 'entry', 'entries')} not yet shared: rollbook sync"
+
+
+def account_lines(account: Account, gm: bool) -> Iterator[str | Line]:
+    for each in account.contributions:
+        late = f", {each.late} late" if each.late else ""
+        yield Line(f"From {each.author}: {count(each.entries, 'entry', 'entries')}{late}", "bold")
+        if earlier := each.entries - len(each.latest):
+            yield f"  {earlier:,} earlier, then:"
+        yield from map(brief_line, each.latest)
+    if account.answered:
+        yield Line("Sealed actions, now rolled:", "bold")
+        yield from map(brief_line, account.answered)
+    if account.changes:
+        yield Line("Outcomes that changed:", "warning")
+        yield from change_lines(account.changes)
+    yield from _requests(account.requests, gm)
+    yield from _review(account.review)
+
+
+def _requests(requests: list[MemberView], gm: bool) -> Iterator[str | Line]:
+    for each in requests:
+        yield Line(f"{each.name} asks to join, on device {each.devices[0].fingerprint}.", "warning")
+        if gm:
+            yield f"Check that fingerprint with {each.name}, then run these:"
+            yield to_type(hint("member", "admit", each.name))
+            yield to_type(hint("sync"))
+
+
+def _review(number: int) -> Iterator[Line]:
+    if number:
+        yield Line(f"{count(number, 'entry', 'entries')} to rule on: rollbook review", "warning")

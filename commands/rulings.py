@@ -1,0 +1,187 @@
+"""Undo, redo, disputes, and a GM's rulings."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+import typer
+
+from commands.framework.options import Entry, argument, flag, option
+from commands.framework.pen import Pen
+from commands.framework.reply import Reply
+from commands.framework.terminal import Line, count, to_type
+from commands.framework.ways import Reading
+from commands.framework.writing import Writing
+from commands.readers.assignments import read_assignments
+from commands.render.entries import brief, brief_line, change_lines, entry_lines
+from ledger import overruling
+from ledger.campaign import Campaign
+from ledger.errors import Refusal, hint
+from ledger.game.dice import parse_faces
+from ledger.game.keys import CHARACTER_FIELDS, TRAINER_FIELDS
+from ledger.history.entry import SHORT
+from ledger.history.rulings import Accept, Dismiss, Dispute, Keep, Redo, Ruling, Undo
+from ledger.history.verdict import Change
+from projections import review as docket
+from projections.changes import ChangeView, change_views
+from projections.entries import EntryView, Judged, view_of
+from projections.lookup import entry_named
+
+ENTRIES_SHOWN = 10
+Latest = Annotated[str, argument("ENTRY", "An entry's id. Without it, your latest command.")]
+KeepLater = Annotated[bool, flag("--keep-later", "GM: leave later outcomes as they are.")]
+
+
+@Writing.command
+def undo(pen: Pen, entry: Latest = "", keep_later: KeepLater = False) -> Reply:
+    """Take back your last command, or any entry. Both stay in the log.
+
+    rollbook undo 7be1a4c2
+    """
+    ids = (_id(pen, entry),) if entry else overruling.last_command(pen.campaign)
+    if pen.campaign.timeline.standing(ids[0]).undone:
+        raise Refusal(f"{ids[0][:SHORT]} is already undone.", hint("redo", ids[0][:SHORT]))
+    return _rule(pen, Undo(entries=ids), keep_later)
+
+
+@Writing.command
+def redo(pen: Pen, entry: Latest = "", keep_later: KeepLater = False) -> Reply:
+    """Bring back what was undone, with its own dice.
+
+    rollbook redo
+    """
+    ids = (_id(pen, entry),) if entry else overruling.last_undone(pen.campaign)
+    if not pen.campaign.timeline.standing(ids[0]).undone:
+        raise Refusal(f"{ids[0][:SHORT]} is not undone.", hint("why", ids[0][:SHORT]))
+    return _rule(pen, Redo(entries=ids), keep_later)
+
+
+@Writing.command
+def dispute(
+    pen: Pen, entry: Entry, reason: Annotated[list[str], argument("REASON", "What is wrong.")]
+) -> Reply:
+    """Ask a GM to rule on an entry.
+
+    rollbook dispute 7be1a4c2 "I rolled 17, not 7"
+    """
+    id = pen.order(Dispute(_id(pen, entry), " ".join(reason)))
+    return pen.reply(id, "It stays in rollbook review until a GM rules on it.")
+
+
+@Reading.command
+def review(campaign: Campaign) -> Reply:
+    """List what awaits a GM's ruling: disputes, and changed outcomes.
+
+    rollbook review
+    """
+    views = docket.review(campaign.timeline)
+
+    def lines() -> Iterator[str | Line]:
+        for view in views:
+            yield brief_line(view, indent=0)
+            yield Line(f"{'':{SHORT}}  {view.reason}", "warning")
+        if not views:
+            yield "Nothing awaits a ruling."
+            return
+        first = views[0].id[:SHORT]
+        yield from ["", "Look into one, then amend, keep or accept it, or dismiss its dispute:"]
+        yield to_type(hint("why", first))
+        yield to_type(
+            hint("ruling", "dismiss" if views[0].status == "applied" else "accept", first)
+        )
+
+    return Reply(views, lines())
+
+
+@Writing.command
+def amend(
+    pen: Pen,
+    entry: Entry,
+    values: Annotated[list[str] | None, argument("KEY=VALUE", "The right sheet values.")] = None,
+    dice: Annotated[str | None, option("--dice", "FACES", "The right faces, in order.")] = None,
+    keep_later: KeepLater = False,
+) -> Reply:
+    """Rule that an entry had other dice, or other sheet values.
+
+    rollbook ruling amend 7be1a4c2 --dice 17
+    """
+    if dice is None and not values:
+        raise typer.BadParameter("say what it should have been, with --dice or KEY=VALUE.")
+    campaign, node = pen.campaign, entry_named(pen.campaign.timeline, entry)
+    then = campaign.timeline.state_before(node.place + 1).game
+    who = getattr(Judged.of(campaign.timeline, node.id).command, "who", "")
+    fields = TRAINER_FIELDS if who in then.trainers else CHARACTER_FIELDS
+    now = then.characters[who].time(then.now) if who in then.characters else then.now.clock.time
+    assignments = read_assignments(then, values, fields, now)
+    faces = None if dice is None else parse_faces(dice)
+    return _rule(pen, overruling.amendment(campaign, node, faces, *assignments), keep_later)
+
+
+@Writing.command
+def keep(pen: Pen, entry: Entry, keep_later: KeepLater = False) -> Reply:
+    """Rule that an entry stands as it was recorded.
+
+    rollbook ruling keep 7be1a4c2
+    """
+    return _rule(pen, Keep(entries=(_id(pen, entry),)), keep_later)
+
+
+@Writing.command
+def accept(pen: Pen, entry: Entry, keep_later: KeepLater = False) -> Reply:
+    """Rule that an entry's new outcome stands.
+
+    rollbook ruling accept 7be1a4c2
+    """
+    return _rule(pen, Accept(entries=(_id(pen, entry),)), keep_later)
+
+
+@Writing.command
+def dismiss(pen: Pen, entry: Entry) -> Reply:
+    """Close the disputes on an entry, and change nothing.
+
+    rollbook ruling dismiss 7be1a4c2
+    """
+    id, disputes = _id(pen, entry), docket.open_disputes(pen.campaign.timeline)
+    for about, dispute in disputes:
+        if id in (about, dispute):
+            return _rule(pen, Dismiss(entries=(about,)), keep_later=False)
+    raise Refusal(f"{id[:SHORT]} has no open dispute.", hint("review"))
+
+
+def _id(pen: Pen, prefix: str) -> str:
+    return entry_named(pen.campaign.timeline, prefix).id
+
+
+def _rule(pen: Pen, ruling: Ruling, keep_later: bool) -> Reply:
+    timeline = pen.campaign.timeline
+
+    def confirm(changes: list[Change]) -> None:
+        pen.session.confirm(
+            f"This changes {count(len(changes), 'later outcome')}, as listed. "
+            "With --keep-later, they would stay as they are.",
+            change_lines(change_views(timeline, changes)),
+        )
+
+    id, later = overruling.rule(pen.campaign, ruling, confirm, keep_later, pen.note)
+    view, changes = pen.view(id), [] if keep_later else change_views(timeline, later)
+    targets = [view_of(timeline, each) for each in ruling.entries[:ENTRIES_SHOWN]]
+    kept = len(later) - len(changes)
+    data = msgspec.to_builtins(view) | {"changes": changes, "kept": kept}
+    return Reply(data, _ruling_lines(view, ruling, targets, changes, kept))
+
+
+def _ruling_lines(
+    view: EntryView, ruling: Ruling, targets: list[EntryView], changes: list[ChangeView], kept: int
+) -> Iterator[str | Line]:
+    yield from entry_lines(view)
+    for target in targets:
+        yield Line(f"  {target.id[:SHORT]}  {brief(target)}", hang=SHORT + 4)
+    if (more := len(ruling.entries) - len(targets)) > 0:
+        yield f"  and {more:,} more."
+    if len(targets) == 1 and targets[0].status == "rejudged":
+        yield from (Line(f"  {line}", hang=4) for line in targets[0].working)
+    if changes:
+        yield Line("Later outcomes that changed:", "warning")
+        yield from change_lines(changes)
+    if kept:
+        yield f"{count(kept, 'later outcome')} would have changed, and stay as they were."
