@@ -8,7 +8,7 @@ from commands.framework.options import argument, flag, option
 from commands.framework.pen import Pen
 from commands.framework.reply import Reply
 from commands.framework.session import Session
-from commands.framework.terminal import Line, columns, count
+from commands.framework.terminal import Line, Lines, columns, count
 from commands.framework.ways import Standalone
 from commands.framework.writing import Writing
 from commands.readers.characters import read_characters
@@ -73,7 +73,7 @@ def template(
     """
     keys = {key: field.about for key, field in CHARACTER_FIELDS.items()}
     usual = ["name", "player", "class", *ABILITIES, "money", "hd", "caster-level", *SKILLS]
-    lines = [
+    lines: Lines = [
         "Use these as KEY=VALUE, or as a spreadsheet's columns beside name. Capitals stand for a "
         "name of your choice.",
         *columns(keys.items()),

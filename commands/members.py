@@ -5,7 +5,7 @@ from typing import Annotated
 from commands.framework.options import argument, flag, members, option
 from commands.framework.pen import Pen
 from commands.framework.reply import Reply
-from commands.framework.terminal import Line, columns, to_type
+from commands.framework.terminal import Line, Lines, columns, to_type
 from commands.framework.ways import Reading
 from commands.framework.writing import Writing
 from ledger import membership
@@ -94,5 +94,7 @@ def remove(pen: Pen, name: Name, device: Device = None) -> Reply:
         w.name for w in pen.game.characters.values() if w.texts.get("player") == removal.member
     ]
     handovers = [to_type(hint("character", "set", who, "player=NAME")) for who in played]
-    advice = ["To pass their characters on:", *handovers] if removal.leaves and played else []
+    advice: Lines = (
+        ["To pass their characters on:", *handovers] if removal.leaves and played else []
+    )
     return pen.reply(id, *advice)

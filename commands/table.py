@@ -90,5 +90,5 @@ def mark(pen: Pen, words: Annotated[list[str], argument("NAME", "The mark's name
 
 def _for_your_eyes(pen: Pen, id: str, secret: Secret) -> Reply:
     view = Judged.of(pen.campaign.timeline, id).unlocked(secret).view()
-    how = ["Only you can see this result. To publish it:", to_type(hint("reveal", id[:SHORT]))]
-    return Reply(view, [*entry_lines(view), *how])
+    private = "Only you can see this result. To publish it:"
+    return Reply(view, [*entry_lines(view), private, to_type(hint("reveal", id[:SHORT]))])

@@ -1,5 +1,7 @@
 """A character sheet, and what the character can do next."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from ledger.game.clock import format_time
@@ -16,7 +18,9 @@ from ledger.game.skills import (
     top_level,
 )
 from ledger.game.state import Character, Game, Sheet, Value
-from projections.telling.story import value_text
+from projections.telling.story import title, value_text
+
+_SHOWN_ELSEWHERE = ("ABILITY", "SKILL", "save", "pool", "player", "money", "confused")
 
 
 class SkillView(Struct):
@@ -35,6 +39,10 @@ class Lockout(Struct):
     of: str  # "training", or "practice" when confused
     skill: str | None
     until: str
+
+    def text(self) -> str:
+        what = f"Locked out of {self.skill} training" if self.skill else "Confused: no practice"
+        return f"{what} until {self.until}."
 
 
 class SheetView(Struct):
@@ -59,15 +67,22 @@ class SheetView(Struct):
             if skill.level or skill.points or f"{name}.bonus" in self.values
         }
 
-    def extras(self) -> dict[str, Value]:
-        """The values that no other field shows."""
-        shown = ("SKILL", "save", "pool", "player", "money", "confused")
-        return {
-            key: value
-            for key, value in self.values.items()
-            if key not in ABILITIES
-            and (not shape_of(key).startswith(shown) or shape_of(key).endswith(".bonus"))
-        }
+    def facts(self) -> Iterator[tuple[str, str]]:
+        """All else on the sheet, a line at a time, each under a label."""
+        if self.money is not None:
+            yield "Money", f"{self.money:,}"
+        if self.pool:
+            yield "Pool", f"{self.pool.name} {self.pool.points}".strip()
+        if self.saves:
+            yield "Saves", ", ".join(f"{name} {by:+}" for name, by in self.saves.items())
+        for key, value in self.values.items():
+            shape = shape_of(key)
+            if shape.endswith(".bonus") or not shape.startswith(_SHOWN_ELSEWHERE):
+                head, _, name = key.partition(".")
+                named = shape.endswith(".NAME")
+                label = f"{title(head)} {name}" if named else title(key)
+                first, *rest = ("yes" if head in ("skill", "tool") else str(value)).splitlines()
+                yield from [(label, first), *(("", line) for line in rest)]
 
 
 def sheet_of(game: Game, who: Character) -> SheetView:

@@ -93,8 +93,8 @@ class Session:
 
     def confirm(self, warning: str, preview: Lines = ()) -> None:
         """Returns only if the user has agreed to just this."""
-        if not self.yes and (warning, *(preview := tuple(preview))) not in self.agreed:
-            raise Unconfirmed(warning, preview)
+        if not self.yes and (warning, *(shown := tuple(preview))) not in self.agreed:
+            raise Unconfirmed(warning, shown)
 
     def _ask(self, question: Unconfirmed | FaceNeeded) -> None:
         if isinstance(question, Unconfirmed):

@@ -56,6 +56,11 @@ def columns(rows: Iterable[Sequence[object]], indent: int = 2) -> Iterator[Line]
         yield Line((" " * indent + "  ".join(padded)).rstrip(), hang=hang)
 
 
+def heading(text: str, style: Style = "bold") -> Iterator[str | Line]:
+    yield ""
+    yield Line(text, style)
+
+
 def to_type(command: str) -> Line:
     """A command for the user to copy, so it is never broken."""
     return Line(f"  {command}", "bold", hang=None)

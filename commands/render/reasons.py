@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from commands.framework.terminal import Line, columns
+from commands.framework.terminal import Line, columns, heading
 from commands.render.entries import brief, brief_line, entry_lines
 from ledger.history.entry import SHORT
 from projections.entries import EntryView
@@ -26,21 +26,21 @@ def explanation_lines(why: Explanation) -> Iterator[str | Line]:
     yield ""
     yield from columns(_facts(why), 0)
     if why.recorded:
-        yield from ["", Line("Its outcome has changed", "warning")]
+        yield from heading("Its outcome has changed", "warning")
         now = f"refused: {view.reason}" if view.status == "refused" else outcome_text(view)
         causes = [("Because of", f"{each.id[:SHORT]}  {brief(each)}") for each in why.causes]
         yield from columns([("Recorded", outcome_text(why.recorded)), ("Now", now), *causes])
     if why.inputs:
-        yield from ["", Line("From the sheets, as they stood", "bold")]
+        yield from heading("From the sheets, as they stood")
         yield from columns(map(_input_row, why.inputs))
     if why.settings:
-        yield from ["", Line("Settings in force", "bold")]
+        yield from heading("Settings in force")
         yield from columns(
             (each.name, each.value + (f" ({each.source})" if each.source else ""))
             for each in why.settings
         )
     if why.proof:
-        yield from ["", Line("Proof of its sealed dice", "bold")]
+        yield from heading("Proof of its sealed dice")
         yield from columns(_proof_rows(why.proof))
     yield from _listed("Disputes, rulings and answers", why.about)
     yield from _listed("What followed for this character", why.followed)
@@ -97,6 +97,7 @@ def _proof_rows(proof: Proof) -> Iterator[tuple[str, str]]:
         yield "Link", "not published yet"
 
 
-def _listed(heading: str, views: Iterable[EntryView]) -> Iterator[str | Line]:
+def _listed(title: str, views: Iterable[EntryView]) -> Iterator[str | Line]:
     if lines := [brief_line(view) for view in views]:
-        yield from ["", Line(heading, "bold"), *lines]
+        yield from heading(title)
+        yield from lines

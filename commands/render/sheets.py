@@ -21,22 +21,8 @@ def sheet_lines(sheet: SheetView) -> Iterator[str | Line]:
     if skills := sheet.trained():
         rows = (_skill_row(name, skill) for name, skill in skills.items())
         yield from columns([("Skill", "Level", "Check", "Points"), *rows])
-    facts: list[tuple[str, object]] = []
-    if sheet.money is not None:
-        facts.append(("Money", f"{sheet.money:,}"))
-    if sheet.pool:
-        facts.append(("Pool", f"{sheet.pool.name} {sheet.pool.points}".strip()))
-    if sheet.saves:
-        facts.append(("Saves", ", ".join(f"{name} {by:+}" for name, by in sheet.saves.items())))
-    for key, value in sheet.extras().items():
-        first, *rest = str(value).splitlines() or [""]
-        facts += [(key, first), *(("", line) for line in rest)]
-    yield from columns(facts)
-    for lockout in sheet.lockouts:
-        what = (
-            f"Locked out of {lockout.skill} training" if lockout.skill else "Confused: no practice"
-        )
-        yield Line(f"  {what} until {lockout.until}.", "warning")
+    yield from columns(sheet.facts())
+    yield from (Line(f"  {lockout.text()}", "warning") for lockout in sheet.lockouts)
 
 
 def _skill_row(name: str, skill: SkillView) -> tuple[object, ...]:

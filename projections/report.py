@@ -1,0 +1,74 @@
+"""All that the report shows. Its log is read as it is written out."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ledger import outside
+from ledger.campaign import Campaign
+from ledger.history.rulings import RULING_KINDS, Dispute, Ruling
+from ledger.progress import tracked
+from ledger.verify import Audit
+from projections.advances import Advance, advances
+from projections.entries import EntryView, Judged, view_of
+from projections.fairness import Tally, fairness
+from projections.log import Filter, log
+from projections.review import review
+from projections.sheet import SheetView, sheet_of
+from projections.status import ClockView, clock_of
+
+RULINGS_SHOWN = 50  # the log has the rest
+
+
+class Portrait(NamedTuple):
+    sheet: SheetView
+    advances: list[Advance]
+
+
+class Case(NamedTuple):
+    """A dispute or ruling, with the entry that it is about."""
+
+    said: EntryView
+    about: EntryView
+
+
+class Report(NamedTuple):
+    title: str
+    made: str
+    began: str
+    entries: int
+    clock: ClockView
+    characters: list[Portrait]
+    dice: list[Tally]
+    review: list[EntryView]
+    cases: list[Case]
+    audit: Audit
+    log: Iterator[EntryView]
+
+
+def report(campaign: Campaign, audit: Audit) -> Report:
+    game, timeline = campaign.game, campaign.timeline
+    gains, placed = advances(timeline), timeline.head.placed
+    everyone = sorted(game.characters.values(), key=lambda who: (who.retired, who.name.casefold()))
+    entries = tracked(log(timeline, Filter(), None), "Writing the log", placed, campaign.progress)
+    return Report(
+        title=game.title,
+        made=outside.now()[:10],
+        began=timeline.entry(campaign.folder.campaign).time[:10],
+        entries=placed,
+        clock=clock_of(game),
+        characters=[Portrait(sheet_of(game, who), gains.get(who.id, [])) for who in everyone],
+        dice=fairness(timeline),
+        review=review(timeline),
+        cases=list(_cases(campaign)),
+        audit=audit,
+        log=(each.view() for each in entries),
+    )
+
+
+def _cases(campaign: Campaign) -> Iterator[Case]:
+    timeline = campaign.timeline
+    nodes = list(timeline.of_kind(Dispute.stored_name(), *RULING_KINDS))
+    for node in reversed(nodes[-RULINGS_SHOWN:]):
+        each = Judged.of(timeline, node.id)
+        if each.status == "applied" and isinstance(each.command, Dispute | Ruling):
+            yield Case(each.view(), view_of(timeline, each.command.subjects()[0]))
