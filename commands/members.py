@@ -12,7 +12,6 @@ from ledger import membership
 from ledger.campaign import Campaign
 from ledger.errors import hint
 from ledger.history.device import fingerprint
-from ledger.sealing import renew_chains
 from projections import status
 
 Name = Annotated[str, argument("NAME", "The person's name.", members)]
@@ -61,8 +60,7 @@ def admit(
             f"{admission.name} already has a device, and this is another: "
             f"{fingerprint(admission.device)}. Check that fingerprint with them."
         )
-    id = pen.order(admission)
-    renew_chains(pen.campaign)
+    id = membership.enact(pen.campaign, admission, pen.note)
     played = any(w.texts.get("player") == admission.member for w in pen.game.characters.values())
     next_steps: list[str | Line] = (
         []
@@ -84,7 +82,7 @@ def remove(pen: Pen, name: Name, device: Device = None) -> Reply:
     rollbook member remove Ana
     """
     removal = membership.removal(pen.campaign, name, device)
-    id = pen.order(removal)  # a refusal should come before the question
+    id = membership.enact(pen.campaign, removal, pen.note)  # any refusal comes before the question
     if any(each in pen.campaign.timeline.head.roster.grants for each in removal.devices):
         pen.session.confirm(
             f"This cannot be undone, and whatever {name} did that has not reached this copy will "

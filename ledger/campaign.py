@@ -1,6 +1,7 @@
 """A campaign, open and locked: the only way to write to one."""
 
 import sqlite3
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -112,8 +113,14 @@ class Campaign:
         self._export()
 
     def draft(
-        self, command: Command, dice: Throw | None = None, note: str = "", during: str = ""
+        self,
+        command: Command,
+        dice: Throw | None = None,
+        note: str = "",
+        during: str = "",
+        follows: Sequence[str] = (),
     ) -> Draft:
+        """`follows` are parents to name besides the members' newest entries."""
         if not isinstance(command, AskToJoin):
             self.member()
         if note:
@@ -123,7 +130,7 @@ class Campaign:
         entry = Entry(
             *(self.device, self.store.journal, n + 1, outside.now(), Raw(canonical(command))),
             prev=prev,
-            parents=tuple(id for id in head.heads if id != prev),
+            parents=tuple(id for id in (*head.heads, *follows) if id != prev),
             dice=dice,
             note=note,
             during=during,

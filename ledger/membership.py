@@ -9,6 +9,7 @@ from ledger.game.names import check_name, fold, unknown
 from ledger.history.device import Key, fingerprint
 from ledger.history.members import AddMember, Admit, AskToJoin, Remove, member_id
 from ledger.history.record import command_of
+from ledger.sealing import renew_chains
 
 
 class Request(NamedTuple):
@@ -94,6 +95,23 @@ def removal(campaign: Campaign, name: str, device: str | None) -> Remove:
     if member in game.former_members and not asking:
         raise Refusal(f"{game.members[member]} has already left.", hint("member", "list"))
     return Remove(member, (*devices, *asking), leaves=member in game.members)
+
+
+def enact(campaign: Campaign, command: Admit | Remove, note: str = "") -> str:
+    """Follows the requests that it answers, so that they keep their place in the log."""
+    timeline = campaign.timeline
+    devices = (command.device,) if isinstance(command, Admit) else command.devices
+    asked = (timeline.node(each.entry) for each in requests(campaign) if each.device in devices)
+    # A request can name any parents, and a GM should vouch for no stranger's entries.
+    follows = [
+        node.id
+        for node in asked
+        if node and all(parent and parent.member for parent in map(timeline.node, node.parents))
+    ]
+    draft = campaign.draft(command, note=note, follows=follows)
+    id = campaign.propose(draft, campaign.decide(draft))
+    renew_chains(campaign)
+    return id
 
 
 def _matching(devices: list[str], typed: str) -> list[str]:
