@@ -1,0 +1,59 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.group import WORKED_EXAMPLES, Group, found
+from tests.support.world import World
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="run simulations and kills in full")
+
+
+@pytest.fixture
+def scale(request):
+    """Picks a count: the quick one, or with --thorough, the full one."""
+    return lambda quick, full: full if request.config.getoption("--thorough") else quick
+
+
+@pytest.fixture(autouse=True)
+def world(monkeypatch, tmp_path):
+    """A machine with no git identity, and none of the user's own settings."""
+    for name in [name for name in os.environ if name.startswith(("GIT_", "ROLLBOOK_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    monkeypatch.setenv("ROLLBOOK_HOME", str(tmp_path / "default-home"))
+    monkeypatch.chdir(tmp_path)
+    return World().install(monkeypatch.setattr)
+
+
+@pytest.fixture
+def gm(tmp_path):
+    """A new campaign."""
+    return found(tmp_path)
+
+
+@pytest.fixture
+def table(gm):
+    """The sheets of the worked examples, with eight weeks to spend."""
+    gm.script(*WORKED_EXAMPLES)
+    return gm
+
+
+@pytest.fixture
+def group(tmp_path, table):
+    """That table shared through git: Ana plays Mira, and Sam plays Kesh."""
+    group = Group(tmp_path, "Ana", "Sam", gm=table)
+    table.script("character set Mira player=Ana", "character set Kesh player=Sam", "haven turn")
+    group.ana, group.sam = group.players
+    for seat in (table, *group.players):
+        seat.run("sync")
+    return group
