@@ -157,7 +157,7 @@ def spell(
 ) -> Command:
     """Research a spell. Its text is written first.
 
-    rollbook haven spell Kesh Glimmer --text "A light that only you can see."
+    rollbook haven spell Kesh Glimmer --text "A faint light."
     """
     if (text is None) == (file is None):
         raise typer.BadParameter("give the spell's text with either --text or --file.")

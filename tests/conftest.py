@@ -57,3 +57,10 @@ def group(tmp_path, table):
     for seat in (table, *group.players):
         seat.run("sync")
     return group
+
+
+@pytest.fixture
+def dense_checkpoints(monkeypatch):
+    """Lets a short campaign rewind as a long one does."""
+    for module in ("ledger.storage.timeline", "ledger.history.hindsight"):
+        monkeypatch.setattr(f"{module}.CHECKPOINT_EVERY", 4)

@@ -87,7 +87,7 @@ def _workbook_rows(path: Path, is_header: IsHeader, sheet: str) -> Rows:
 
     try:
         with open_input(path) as file:
-            book = CalamineWorkbook.from_filelike(file)
+            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
         names = {name: name for name in book.sheet_names}
         sheets = {
             name: book.get_sheet_by_name(name).to_python(False, preserve_errors=True)

@@ -6,16 +6,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, TextIO
 
 from ledger.errors import Refusal
-from ledger.storage.files import open_input
+from ledger.storage.files import INPUT_LIMIT, open_input
 
 
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """`-` is standard input."""
-    source = sys.stdin.buffer if str(path) == "-" else open_input(path.expanduser())
+    source = _standard_input() if str(path) == "-" else open_input(path)
     try:
         with io.TextIOWrapper(source, encoding="utf-8-sig") as file:
             yield file
@@ -23,6 +23,15 @@ def open_text(path: Path) -> Iterator[TextIO]:
         raise Refusal(
             f"{path} is not UTF-8 text. Save it again as UTF-8 (in Excel, as CSV UTF-8 or xlsx)."
         ) from None
+
+
+def _standard_input() -> IO[bytes]:
+    source = io.BytesIO()
+    while chunk := sys.stdin.buffer.read(2**20):
+        if source.tell() + source.write(chunk) > INPUT_LIMIT:
+            raise Refusal("The input is over the limit of 500 MB. Split it.")
+    source.seek(0)
+    return source
 
 
 def read_text(path: Path) -> str:

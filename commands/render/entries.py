@@ -43,10 +43,10 @@ def standing_of(view: EntryView) -> str:
 
 def brief(view: EntryView) -> str:
     """All that matters of an entry, in a sentence."""
-    outcome = view.gist or " ".join(view.working).rstrip(".")
+    outcome = f": {view.gist}" if view.gist else "".join(f". {line}" for line in view.working)
     tags = [*dict.fromkeys(die.source for die in view.dice), *["late"] * view.late]
     tags += [view.status] if view.status != "applied" else []
-    text = view.summary + (f": {outcome}" if outcome else "")
+    text = view.summary + outcome
     return text + (f" [{', '.join(tags)}]" if tags else "") + (f" ({view.note})" * bool(view.note))
 
 

@@ -53,7 +53,7 @@ def _cells(view: EntryView) -> list[object]:
         as_text(view.total) if isinstance(view.total, str) else view.total,
         view.difficulty,
         view.result,
-        as_text("; ".join(" ".join(line.split()) for line in view.working)),
+        as_text("; ".join(" ".join(line.split()) for line in view.working).replace("→", "to")),
         as_text(view.note or (str(view.command.get("text", "")) if view.type == "note" else "")),
     ]
 

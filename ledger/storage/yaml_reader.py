@@ -20,6 +20,7 @@ from yaml import (
 )
 
 DEPTH_LIMIT = 32
+_TOO_DEEP = f"nested more than {DEPTH_LIMIT} deep"
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,15}").fullmatch
 _WORDS = {"true": True, "false": False}
@@ -58,7 +59,11 @@ class Items:
                     self.extensible &= event.encoding in (None, "utf-8")
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
-            raise YamlProblem(mark.line + 1 if mark else 1, f"not YAML ({error.problem})") from None
+            # libyaml scans ahead, so it can reach its own limit before the reader reaches ours.
+            problem = (
+                _TOO_DEEP if "nesting" in str(error.problem) else f"not YAML ({error.problem})"
+            )
+            raise YamlProblem(mark.line + 1 if mark else 1, problem) from None
         except (yaml.YAMLError, UnicodeError):
             raise YamlProblem(1, "not UTF-8 text, or holds a control character") from None
 
@@ -76,7 +81,7 @@ def _value(event: Any, next_event: Callable[[], Any], depth: int) -> Any:
         return _WORDS.get(text, text)
 
     if depth > DEPTH_LIMIT:
-        raise _problem(event, f"nested more than {DEPTH_LIMIT} deep")
+        raise _problem(event, _TOO_DEEP)
     if kind is SequenceStartEvent:
         items = []
         while type(event := next_event()) is not SequenceEndEvent:

@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -123,12 +122,6 @@ ACTIONS = st.sampled_from(
         *("ruling amend {} --dice 20", "ruling keep {}", "ruling accept {}"),
     ]
 )
-
-
-@pytest.fixture
-def dense_checkpoints(monkeypatch):
-    for module in ("ledger.storage.timeline", "ledger.history.hindsight"):
-        monkeypatch.setattr(f"{module}.CHECKPOINT_EVERY", 4)
 
 
 @settings(max_examples=40)

@@ -1,0 +1,165 @@
+"""Times whole `rollbook` processes beside their baselines, and prints Markdown tables.
+
+python -m tests.benchmarks [--sizes 1000,10000,100000] [--runs 15] [--seed 0]
+"""
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from tests.benchmarks import baselines
+
+EVERYDAY = (
+    *("practice Fresh logic", "undo", "train Fresh athletics --trainer Borin", "undo"),
+    *("show Hero-7", "show", "status", "log -n 20", "why {entry}"),
+)
+OTHERS = (
+    *("roll 4d6kh3", "note x", "haven feat Fresh Cleave", "undo", "redo", "undo", "review"),
+    *("why Hero-7 athletics", "log Hero-7", "log --face 7 --grep hero", "log --grep nothing"),
+    *("show Hero-7 --at {entry}", "odds practice Fresh logic", "member list"),
+)
+WHOLE = (
+    *("replay", "replay --with newera.practice-difficulty=12", "verify", "fairness", "repair"),
+    *("log --all --json", "log --all --csv", "export bundle.yaml", "import bundle.yaml"),
+    *("report report.html", "undo {early} --yes", "redo --yes"),
+)
+
+
+class Stopwatch:
+    def __init__(self):
+        self.seconds, self.megabytes = defaultdict(list), defaultdict(float)
+
+    def time(self, name, size, words, **options):
+        start = time.perf_counter()
+        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, **options)
+        _, status, usage = os.wait4(process.pid, 0)
+        self.seconds[name, size].append(time.perf_counter() - start)
+        self.megabytes[name] = max(self.megabytes[name], usage.ru_maxrss / 1024)
+        process.returncode = status
+        if status:
+            sys.exit(f"{name} failed at {size}")
+
+    def median(self, name, size):
+        return median(self.seconds[name, size])
+
+
+class Bench:
+    """One campaign, shared through git by its GM and a player."""
+
+    def __init__(self, directory, size, seed, watch):
+        self.directory, self.size, self.watch = directory, size, watch
+        # In a process of its own, because a child's peak memory starts from its parent's.
+        setup = [
+            sys.executable,
+            "-m",
+            "tests.benchmarks.campaigns",
+            directory,
+            str(size),
+            str(seed),
+        ]
+        subprocess.run(setup, check=True)
+        self.peers = baselines.peers(directory, size)
+
+    def command(self, line, who="gm"):
+        environment = os.environ | {"ROLLBOOK_HOME": str(self.directory / f"{who}-home")}
+        words = [Path(sys.executable).with_name("rollbook"), "-C", who, *shlex.split(line)]
+        return {"words": words, "env": environment, "cwd": self.directory}
+
+    def ask(self, line, who="gm", input=None):
+        options = self.command(f"{line} --json", who)
+        return json.loads(subprocess.check_output(options.pop("words"), input=input, **options))
+
+    def time(self, line, name=None, who="gm"):
+        self.watch.time(name or line, self.size, **self.command(line.format(**self.ids), who))
+
+    def first_open(self):
+        self.ids = {}
+        shutil.rmtree(self.directory / "gm-home" / "copies", ignore_errors=True)
+        self.time("status", "first open")
+        self.watch.time("stock first open", self.size, baselines.stock_open(self.directory / "gm"))
+
+    def prepare(self):
+        self.ask("character add Fresh str=14")
+        subprocess.run(["git", "init", "--quiet", "--bare", self.directory / "remote"], check=True)
+        self.ask("sync --remote remote")
+        subprocess.run(["git", "clone", "--quiet", "remote", "ana"], cwd=self.directory, check=True)
+        practices = self.ask("log Hero-7 --type practice --all")
+        self.ids = {"entry": practices[len(practices) // 2]["id"], "early": practices[0]["id"]}
+
+    def sync(self):
+        self.ask("sync", "ana")
+        self.ask("run -", "ana", input=b"roll d20 --as Hero-0\n" * 20)
+        self.ask("sync", "ana")
+        self.time("sync", "sync, bringing 20")
+
+
+def measure(scratch, sizes, runs, seed):
+    watch, empty = Stopwatch(), baselines.empty_command(scratch)
+    benches = [Bench(scratch / str(size), size, seed, watch) for size in sizes]
+    for bench in benches * 3:
+        bench.first_open()
+    for bench in benches:
+        bench.prepare()
+    for lines, repeats in ((EVERYDAY, runs), (OTHERS, 3)):
+        for line in lines * repeats:  # interleaved, so that a busy moment touches every size
+            watch.time("empty command", 0, empty)
+            for bench in benches:
+                bench.time(line)
+    for bench in benches * 5:
+        bench.sync()
+    for bench in benches:
+        for line in WHOLE:
+            bench.time(line)
+        for name, words in [*bench.peers.items()] * 3:  # the median is past the first, cold run
+            watch.time(name, bench.size, words)
+        bench.time("replay")
+        bench.time("replay")
+    return watch
+
+
+def ratios(watch, small, large):
+    def ratio(one, other):
+        return watch.median(*one) / watch.median(*other)
+
+    for line in dict.fromkeys(EVERYDAY):
+        yield f"`{line}` / empty command", "at most 1.5", ratio((line, large), ("empty command", 0))
+        yield f"`{line}` / itself at {small:,}", "at most 1.15", ratio((line, large), (line, small))
+    pairs = [(peer, "show", 2) for peer in ("ledger bal", "hledger bal", "bean-check, cached")]
+    pairs += [("stock first open", "first open", 3), ("bean-check, uncached", "replay", 2)]
+    for theirs, ours, least in pairs:
+        if (theirs, large) in watch.seconds:
+            yield f"{theirs} / `{ours}`", f"at least {least}", ratio((theirs, large), (ours, large))
+    sync = "sync, bringing 20"
+    yield f"`sync` / itself at {small:,}", "at most 2", ratio((sync, large), (sync, small))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", default="1000,10000,100000")
+    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    sizes = sorted(map(int, options.sizes.split(",")))
+    with tempfile.TemporaryDirectory() as scratch:
+        watch = measure(Path(scratch), sizes, options.runs, options.seed)
+    print(f"| At {sizes[-1]:,} entries | Target | Ratio |\n| --- | --- | --- |")
+    for name, target, value in ratios(watch, sizes[0], sizes[-1]):
+        print(f"| {name} | {target} | {value:.2f} |")
+    print(f"\n| Seconds | {' | '.join(f'{size:,}' for size in sizes)} | Peak MB |")
+    print("| --- " * (len(sizes) + 2) + "|")
+    for name, megabytes in watch.megabytes.items():
+        times = (watch.median(name, size if name != "empty command" else 0) for size in sizes)
+        print(f"| {name} | {' | '.join(f'{each:.2f}' for each in times)} | {megabytes:.0f} |")
+
+
+if __name__ == "__main__":
+    main()

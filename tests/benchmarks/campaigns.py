@@ -1,0 +1,138 @@
+"""Large campaigns, as an open table would play them: in rounds, offline, under both systems."""
+
+import random
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Raw
+
+from ledger.errors import Refusal
+from ledger.game.clock import WEEK
+from ledger.game.dice import Dice
+from ledger.game.haven.trained_goals import TrainFeat, TrainSave
+from ledger.game.haven.turns import StartTurn
+from ledger.game.model import Scene
+from ledger.game.newera.checks import Check
+from ledger.game.newera.practice import Practise
+from ledger.game.newera.training import Train
+from ledger.game.rolls import Note, Roll
+from ledger.game.settings import Rules
+from ledger.game.sheets import AddCharacter, AddTrainer, SetSheet
+from ledger.game.skills import ABILITIES, SKILLS
+from ledger.game.state import Game
+from ledger.game.timekeeping import SetClock
+from ledger.history.device import Key
+from ledger.history.entry import FORMAT, SHORT, Entry, Throw, canonical
+from ledger.history.members import Admit, Found, member_id
+from ledger.history.rulings import Amend, Undo
+from ledger.storage.folder import Folder
+from ledger.storage.home import Home
+from ledger.storage.scribe import SEGMENT_ENTRIES
+from ledger.storage.yaml_writer import entry_text
+
+PLAYERS = ("Ana", "Bo", "Cy", "Dee", "Eli", "Fen", "Gus", "Hal")
+CHARACTERS = 40
+SKILL_NAMES = list(SKILLS)
+
+
+class Writer:
+    def __init__(self, name, table):
+        self.table, self.member, self.key = table, member_id(name), Key(table.chance.randbytes(32))
+        self.journal, self.n, self.last = table.chance.randbytes(4).hex(), 0, ""
+        self.directory = table.folder / "journal" / f"{name.lower()}-{self.journal}"
+        self.directory.mkdir(parents=True)
+        self.seen, self.texts = (), []
+
+    def write(self, command):
+        table, game = self.table, self.table.game
+        dice = Throw(table.chance.randbytes(16).hex(), self.member) if command.rolls else None
+        events = list(command.decide(Scene(game, game.now, Dice(dice and dice.seed))))
+        entry = Entry(
+            *(self.key.device, self.journal, self.n + 1, table.time, Raw(canonical(command))),
+            *(self.last, self.seen, dice, Raw(canonical(events))),
+        )
+        signed = self.key.sign(canonical(entry))
+        for event in events:
+            event.apply(game, signed.id[:SHORT])
+        self.n, self.last, self.seen = self.n + 1, signed.id, ()
+        self.texts.append(entry_text(signed))
+        table.count += 1
+        return signed.id
+
+    def save(self):
+        for start in range(0, self.n, SEGMENT_ENTRIES):
+            segment = b"".join(self.texts[start : start + SEGMENT_ENTRIES])
+            (self.directory / f"{start + 1:06}.yaml").write_bytes(segment)
+
+
+class OpenTable:
+    def __init__(self, folder, seed):
+        self.folder, self.chance, self.game = folder, random.Random(seed), Game()
+        self.count, self.time = 0, "2020-01-01T19:00:00+00:00"
+        self.gm, *self.players = (Writer(name, self) for name in ("Gail", *PLAYERS))
+        gm, self.casts = self.gm, {player: [] for player in self.players}
+        self.root = gm.write(Found(FORMAT, "The Open Table", gm.member, "Gail", Rules()))
+        for name, player in zip(PLAYERS, self.players, strict=True):
+            gm.write(Admit(player.member, name, player.key.device))
+        gm.write(AddTrainer("Borin", who="borin", set=dict.fromkeys(SKILLS, 8) | {"wis": 6}))
+        for number in range(CHARACTERS):
+            player, who = self.players[number % len(PLAYERS)], f"hero-{number}"
+            values = {ability: self.chance.randint(8, 17) for ability in ABILITIES}
+            values |= {"player": player.member, "money": 10**6}
+            gm.write(AddCharacter(f"Hero {number}", who=who, set=values))
+            self.casts[player].append(who)
+
+    def play(self, size):
+        gm, chance, game = self.gm, self.chance, self.game
+        while self.count < size:
+            week = game.turns
+            self.time = (
+                f"{2020 + week // 48}-{week // 4 % 12 + 1:02}-{week % 4 * 7 + 1:02}T19:00:00+00:00"
+            )
+            gm.write(SetClock(week * WEEK, "downtime", WEEK))
+            gm.write(StartTurn(week + 1))
+            checks, start = [], gm.last
+            for player in self.players:
+                player.seen = (start,)
+                for _ in range(min(chance.randint(20, 40), size - self.count)):
+                    with suppress(Refusal):
+                        id = player.write(command := self.action(chance.choice(self.casts[player])))
+                        checks += [id] * isinstance(command, Check)
+            # Made before the GM has heard of this round, so it rejudges some of its checks.
+            gm.write(SetSheet(who=f"hero-{week % CHARACTERS}", add={"perception.bonus": 1}))
+            gm.write(Note(f"Week {week + 1} at the open table."))
+            gm.seen = tuple(player.last for player in self.players if player.last)
+            if len(checks) > 1 and week % 2:
+                gm.write(Undo(entries=(checks[0],)))
+                gm.write(Amend((17,), entries=(checks[1],)))
+            gm.write(Note("The ledger is up to date."))
+        for writer in (gm, *self.players):
+            writer.save()
+        Folder(self.folder, self.root).mark()
+
+    def action(self, who):
+        chance = self.chance
+        skill = chance.choice([name for name in SKILL_NAMES if name != "perception"])
+        choices = {
+            Practise(who, skill=skill, patient=True): 50,
+            Train(who, "borin", skill=skill): 4,
+            Check(who, 15, skill="perception"): 14,
+            Roll(expression=chance.choice(["d20+3", "2d6+1", "4d6kh3"]), who=who): 18,
+            TrainFeat(who, "Cleave", "fighting", "borin"): 7,
+            TrainSave(who, "poison", "fighting"): 4,
+            Note("Spent the evening at the inn, asking after the caravan."): 3,
+        }
+        return chance.choices(list(choices), list(choices.values()))[0]
+
+
+def build(directory, size, seed=0):
+    """Writes the campaign into `gm`, and keys into `gm-home` and `ana-home`."""
+    table = OpenTable(directory / "gm", seed)
+    table.play(size)
+    for name, writer in {"gm": table.gm, "ana": table.players[0]}.items():
+        Home(directory / f"{name}-home").save_key(table.root, writer.key)
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))

@@ -1,0 +1,65 @@
+import random
+from collections import Counter
+
+import pytest
+from scipy import stats
+
+from projections.fairness import Series, assess
+from projections.statistics import chi_square_tail
+
+
+def d20s(faces):
+    return f"roll {len(faces)}d20 --dice {','.join(map(str, faces))}"
+
+
+def test_three_ones_are_too_few_and_thirty_in_a_hundred_are_unusual(gm):
+    gm.run(d20s([1, 1, 1]))
+    assert [each.verdict for each in gm.run("fairness")] == ["too-few"]
+    gm.run(d20s([1] * 27 + [2 + n % 19 for n in range(70)]))
+    (tally,) = gm.run("fairness Gail")
+    assert (tally.verdict, tally.rolls, tally.counts[0], tally.sides) == ("unusual", 100, 30, 20)
+    assert "no proof of cheating" in gm.says("fairness")
+
+    expected = stats.chisquare(tally.counts)
+    assert (tally.chi_square, tally.p) == pytest.approx(tuple(expected), rel=1e-9, abs=0)
+    z = (tally.average - 10.5) / stats.randint(1, 21).std() * 10
+    assert tally.p_average == pytest.approx(2 * stats.norm.sf(abs(z)))
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 5, 19, 99, 999])
+@pytest.mark.parametrize("ratio", [0, 0.1, 0.9, 1, 1.5, 3])
+def test_p_values_match_scipy(freedom, ratio):
+    expected = stats.chi2.sf(freedom * ratio, freedom)
+    assert chi_square_tail(freedom * ratio, freedom) == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def test_fair_tables_are_rarely_flagged_and_a_cheat_usually_is():
+    chance, tables = random.Random(1), 2000
+
+    def verdicts(cheat):
+        counts = {}
+        for roller in range(6):
+            faces = chance.choices(range(1, 21), k=200)
+            if cheat and roller == 0:
+                faces[:100] = map(max, faces[:100], chance.choices(range(1, 21), k=100))
+            counts[Series(str(roller), 20, 1, "table")] = Counter(faces)
+        return [tally.verdict == "unusual" for tally in assess(counts)]
+
+    assert sum(any(verdicts(cheat=False)) for _ in range(tables)) / tables <= 0.055
+    assert sum(verdicts(cheat=True)[0] for _ in range(tables)) / tables >= 0.85
+
+
+def test_which_dice_count(gm):
+    _, undone, amended = gm.script("roll d20", "roll d20 --dice 3", "roll d20 --dice 7")
+    gm.run("undo")
+    gm.script(f"ruling amend {amended.id} --dice 17", "roll d20 --secret")
+    assert gm.entry(undone.id).status == "undone"
+    ledger, typed = gm.run("fairness")
+    assert (ledger.source, ledger.rolls) == ("local", 1)
+    assert (typed.source, typed.rolls, typed.counts[16]) == ("table", 1, 1)
+
+
+def test_a_character_stands_for_their_player(table):
+    table.script("member add Sam", "character set Kesh player=Sam", "roll d6 --as Kesh", "roll d6")
+    assert [each.roller for each in table.run("fairness Kesh")] == ["Sam"]
+    assert "no roller" in table.refusal("fairness Nobody")
