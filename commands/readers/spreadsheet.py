@@ -87,10 +87,12 @@ def _workbook_rows(path: Path, is_header: IsHeader, sheet: str) -> Rows:
 
     try:
         with open_input(path) as file:
-            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            book = CalamineWorkbook.from_filelike(file)
         names = {name: name for name in book.sheet_names}
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(False, preserve_errors=True)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                False, preserve_errors=True
+            )
             for name in ([find("sheet", sheet, names)] if sheet else names)
         }
     except CalamineError as error:
