@@ -25,7 +25,7 @@ from ledger.history.members import AskToJoin
 from ledger.history.record import command_of
 from ledger.history.roster import Grant
 from ledger.history.verdict import UNSETTLING, Change
-from ledger.progress import Progress, tracked
+from ledger.progress import Progress, tracked, unwatched
 from ledger.storage.findings import Filed, stream_of
 from ledger.storage.folder import Folder
 from ledger.storage.home import Home
@@ -35,6 +35,7 @@ from ledger.storage.store import Store, new_journal
 from ledger.storage.timeline import Timeline
 
 ENTRY_LIMIT = 8 * 2**20  # bytes, which keeps any entry's YAML inside the limit for a file
+BATCH = 8_000  # entries
 STORAGE_ERRORS = (OSError, sqlite3.Error, PersistenceError)
 
 
@@ -103,13 +104,16 @@ class Campaign:
 
     def refresh(self) -> None:
         """Takes in whatever the files hold, and writes out whatever they never got."""
-        self.journals.take_in(self.progress)
-        followed = self.timeline.head.followed
-        if count := self.store.count - followed:
-            entries = tracked(self.store.since(followed), "Ordering entries", count, self.progress)
-            self.changes += self.timeline.add(entries)
-            self.timeline.commit()
-            self.arrived += range(followed + 1, followed + count + 1)
+        head = self.timeline.head
+        first_open = not head.followed
+        for _ in self.journals.take_in(self.progress):
+            # Judging can go on while workers read. Entries that wait are looked at again each
+            # time, so batches grow with them, which keeps the work linear.
+            if first_open and self.store.count - head.followed > BATCH + len(head.waiting):
+                self.timeline.progress = unwatched
+                self._follow()
+                self.timeline.progress = self.progress
+        self._follow()
         self._export()
 
     def draft(
@@ -182,6 +186,14 @@ class Campaign:
             self.timeline.commit()
         except STORAGE_ERRORS as error:
             self.warnings.append(f"The entry is saved, but the cache is behind: {error}.")
+
+    def _follow(self) -> None:
+        followed, progress = self.timeline.head.followed, self.timeline.progress
+        if count := self.store.count - followed:
+            entries = tracked(self.store.since(followed), "Ordering entries", count, progress)
+            self.changes += self.timeline.add(entries)
+            self.timeline.commit()
+            self.arrived += range(followed + 1, followed + count + 1)
 
     def _export(self) -> None:
         try:

@@ -48,7 +48,10 @@ class Hindsight:
         """Today's verdicts, each with the entry at whose place it was reached. Run this first."""
         for node in nodes:
             if node.place % CHECKPOINT_EVERY == 0:
-                self._checkpoints[node.place][_TODAY] = self.history.judge.state.packed(), {}
+                self._checkpoints[node.place][_TODAY] = (
+                    self.history.judge.state.packed(small=True),
+                    {},
+                )
             for verdict in self.history.judge.judge(node, self.history.entry(node.id)):
                 yield node, verdict
 
@@ -122,7 +125,7 @@ class Hindsight:
         if len(variants) >= _VARIANTS:
             del variants[list(variants)[1]]  # the oldest but today's
         moments = {id: moment for id, moment in judge.moments.items() if moment != today[id]}
-        variants[variant] = judge.state.packed(), moments
+        variants[variant] = judge.state.packed(small=True), moments
 
 
 class _View:

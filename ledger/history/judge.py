@@ -33,9 +33,9 @@ class State(Struct):
     seals: Seals = msgspec.field(default_factory=Seals)
     seen: tuple[str, ...] = NOTHING_SEEN  # what an author who had seen everything has seen
 
-    def packed(self) -> bytes:
-        # Compressed as much for the checksum as for the size.
-        return zlib.compress(msgspec.msgpack.encode(self), level=1)
+    def packed(self, *, small: bool = False) -> bytes:
+        """Even when it is not to be small, zlib gives it a checksum."""
+        return zlib.compress(msgspec.msgpack.encode(self), level=int(small))
 
     @staticmethod
     def unpacked(packed: bytes) -> "State":

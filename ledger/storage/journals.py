@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -37,12 +38,12 @@ class Journals:
         store.query("CREATE TABLE IF NOT EXISTS lost (arrival INTEGER PRIMARY KEY)")
         self.sizes: dict[str, int] = {}
 
-    def take_in(self, progress: Progress) -> None:
-        """Adds to the store whatever the files hold that it lacks."""
+    def take_in(self, progress: Progress) -> Iterator[str]:
+        """Adds to the store whatever the files hold that it lacks, yielding each file read."""
         found = dict(scan(self.folder))
         self.sizes = {name: stat.st_size for name, stat in found.items()}
         before = {os.fsdecode(n): s for n, s in self.store.query("SELECT name, stat FROM files")}
-        changed = sorted(name for name in found if before.get(name) != _signature(found[name]))
+        changed = _oldest_first(n for n in found if before.get(n) != _signature(found[n]))
         gone = before.keys() - found.keys()
         if not changed and not gone:
             return
@@ -58,6 +59,7 @@ class Journals:
             lines = [each.line for each in entries]
             contents = Contents(self.store.add(entries), lines, last, extensible, damage)
             self.remember(name, contents, found[name])
+            yield name
 
     def remember(self, name: str, contents: Contents, stat: os.stat_result) -> None:
         key, top = os.fsencode(name), max(contents.arrivals, default=0)
@@ -143,6 +145,13 @@ def scan(folder: Path, name: str = JOURNALS) -> Iterator[tuple[str, os.stat_resu
 def is_segment(file_name: str) -> bool:
     # macOS leaves `._name.yaml` beside each file on shared drives and in zips.
     return file_name.endswith(".yaml") and not file_name.startswith(".")
+
+
+def _oldest_first(names: Iterable[str]) -> list[str]:
+    """Every journal at an even pace, so that few entries are read before their parents."""
+    journals = [list(files) for _, files in groupby(sorted(names), key=os.path.dirname)]
+    paced = ((n / len(files), name) for files in journals for n, name in enumerate(files))
+    return [name for _, name in sorted(paced)]
 
 
 def _signature(stat: os.stat_result) -> str:

@@ -116,7 +116,7 @@ class Store(Application[str]):
 
     def forks(self, since: int) -> list[str]:
         """The entries, among those after an arrival, whose numbers were already taken."""
-        sql = "SELECT state FROM stored_events WHERE rowid > ? AND originator_id LIKE '%#%'"
+        sql = "SELECT state FROM stored_events WHERE +rowid > ? AND originator_id GLOB '#*'"
         return [_signed(state).id for (state,) in self.query(sql, since)]
 
     def unshared(self, stream: str) -> int | None:
@@ -162,7 +162,7 @@ def new_journal() -> str:
 
 
 def _fork(entry: Filed) -> str:
-    return f"{entry.stream}#{entry.signed.id}"
+    return f"#{entry.signed.id}"
 
 
 def _signed(state: bytes) -> Signed:

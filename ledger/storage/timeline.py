@@ -8,6 +8,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -25,6 +26,8 @@ from ledger.progress import Progress, tracked
 from ledger.storage.arranging import arrange
 from ledger.storage.index import SCHEMA, Head, Index
 from ledger.storage.store import Store
+
+Entries = Iterable[tuple[Node, Entry]]
 
 
 class Timeline(Index):
@@ -67,9 +70,11 @@ class Timeline(Index):
             (_row(node, arrivals[node.id]) for node in moved),
         )
         overruled = self._hear(cut, [node for node in moved if node.kind in RULING_KINDS])
-        del nodes, arrivals, moved
         start = min([cut, *overruled])
-        return self._judge(*((start, self.state) if start == judged else self.checkpoint(start)))
+        start, state = (start, self.state) if start == judged else self.checkpoint(start)
+        sql = "SELECT body FROM places JOIN entries USING (arrival) WHERE place >= ? ORDER BY place"
+        fresh = zip(moved, (read_entry(body) for (body,) in self.query(sql, cut)), strict=True)
+        return self._judge(start, state, chain(self.between(start, cut), fresh))
 
     def changes_under(self, standings: Mapping[str, Standing]) -> list[Change]:
         """The outcomes that would change if these were the standings. Nothing is written."""
@@ -82,7 +87,7 @@ class Timeline(Index):
         judge = self.judge_from(start, state, also=standings)
         after = {
             verdict.entry: verdict
-            for node, entry in self._from(start)
+            for node, entry in self._tracked(start, self.between(start))
             for verdict in judge.judge(node, entry)
             if not verdict.ordinary
         }
@@ -159,13 +164,13 @@ class Timeline(Index):
             if was.effect() != self.standing(id).effect()
         ]
 
-    def _judge(self, start: int, state: State) -> list[Change]:
+    def _judge(self, start: int, state: State, entries: Entries) -> list[Change]:
         before = self.departures(start)
         for table in ("verdicts", "moments", "checkpoints"):
             self.query(f"DELETE FROM {table} WHERE place >= ?", start)
         judge = self.judge_from(start, state)
         self._state = state
-        for node, entry in self._from(start):
+        for node, entry in self._tracked(start, entries):
             if node.place % CHECKPOINT_EVERY == 0:
                 self.query("INSERT INTO checkpoints VALUES (?, ?)", node.place, state.packed())
             for verdict in judge.judge(node, entry):
@@ -184,9 +189,8 @@ class Timeline(Index):
             "" if verdict.status == "applied" else verdict.outcome,
         )
 
-    def _from(self, start: int) -> Iterable[tuple[Node, Entry]]:
-        count = self.head.placed - start
-        return tracked(self.between(start), "Judging entries", count, self.progress)
+    def _tracked(self, start: int, entries: Entries) -> Entries:
+        return tracked(entries, "Judging entries", self.head.placed - start, self.progress)
 
 
 def _row(node: Node, arrival: int) -> tuple[object, ...]:
@@ -197,7 +201,9 @@ def _row(node: Node, arrival: int) -> tuple[object, ...]:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, isolation_level=None)
+    database = sqlite3.connect(path, isolation_level=None)
+    database.executescript("PRAGMA page_size = 8192; PRAGMA cache_size = -24000")  # in KB
+    return database
 
 
 def _agrees(head: Head, store: Store) -> bool:

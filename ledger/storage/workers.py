@@ -1,8 +1,11 @@
 """Reading many journal files on several cores."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+import msgspec
 
 from ledger.storage.segments import Segment, Trusted, read_segment
 
@@ -26,9 +29,13 @@ def read_segments(
     # Spawned everywhere, as they must be on Windows and macOS, so there is one way to test.
     pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
     try:
-        yield from pool.map(read_segment, paths)
+        yield from map(msgspec.msgpack.Decoder(Segment).decode, pool.map(_read_packed, paths))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _read_packed(path: Path) -> bytes:
+    return msgspec.msgpack.encode(read_segment(path))  # several times faster than pickle
 
 
 def _start_worker() -> None:
@@ -43,5 +50,7 @@ def _start_worker() -> None:
             os._exit(1)
 
     gc.disable()  # parsing makes no cycles
+    if sys.platform != "win32":
+        os.nice(5)  # the parent, which judges, is what everything waits for
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=end_with_parent, daemon=True).start()

@@ -6,6 +6,7 @@ It works on libyaml's event stream, because PyYAML's loaders turn `no` into fals
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import IO, Any
 
 import yaml
@@ -69,35 +70,35 @@ class Items:
 
 
 def _value(event: Any, next_event: Callable[[], Any], depth: int) -> Any:
-    kind = type(event)
-    if event.anchor is not None or event.tag is not None:
+    if event.anchor or event.tag:
         _refuse_extras(event)
+    kind = type(event)
     if kind is ScalarEvent:
-        text = event.value
-        if event.style:
-            return text
-        if text < ":" and _INTEGER(text) and abs(number := int(text)) <= 2**53:
-            return number
-        return _WORDS.get(text, text)
-
+        return event.value if event.style else _plain(event.value)
     if depth > DEPTH_LIMIT:
         raise _problem(event, _TOO_DEEP)
+    depth += 1
     if kind is SequenceStartEvent:
         items = []
         while type(event := next_event()) is not SequenceEndEvent:
-            items.append(_value(event, next_event, depth + 1))
+            items.append(_value(event, next_event, depth))
         return items
-
     pairs: dict[str, Any] = {}
     while type(key := next_event()) is ScalarEvent:
-        if key.anchor is not None or key.tag is not None:
+        if key.anchor or key.tag or key.value in pairs:
             _refuse_extras(key)
-        if key.value in pairs:
             raise _problem(key, f'the key "{key.value[:40]}" is there twice')
-        pairs[key.value] = _value(next_event(), next_event, depth + 1)
+        pairs[key.value] = _value(next_event(), next_event, depth)
     if type(key) is not MappingEndEvent:
         raise _problem(key, "a key must be plain text")
     return pairs
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> str | int:
+    if _INTEGER(text) and abs(number := int(text)) <= 2**53:
+        return number
+    return _WORDS.get(text, text)
 
 
 def _refuse_extras(event: Any) -> None:
