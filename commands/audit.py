@@ -108,8 +108,8 @@ def _replay_lines(result: replaying.Replayed, what_if: bool) -> Iterator[str | L
             yield Line("The cached sheets differed. They will be rebuilt from this replay.", "bad")
         return
     if result.changes:
-        yield Line(f"{count(len(result.changes), 'outcome')} would change:", "bold")
-        yield from change_lines(result.changes)
+        yield Line(f"{count(result.changed, 'outcome')} would change:", "bold")
+        yield from change_lines(result.changes, result.changed)
     yield Line(
         "The sheets would differ:" if result.differences else "No sheet would differ.", "bold"
     )

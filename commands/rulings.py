@@ -23,7 +23,7 @@ from ledger.history.entry import SHORT
 from ledger.history.rulings import Accept, Dismiss, Dispute, Keep, Redo, Ruling, Undo
 from ledger.history.verdict import Change
 from projections import review as docket
-from projections.changes import ChangeView, change_views
+from projections.changes import change_views
 from projections.entries import EntryView, Judged, view_of
 from projections.lookup import entry_named
 
@@ -159,29 +159,28 @@ def _rule(pen: Pen, ruling: Ruling, keep_later: bool) -> Reply:
         pen.session.confirm(
             f"This changes {count(len(changes), 'later outcome')}, as listed. "
             "With --keep-later, they would stay as they are.",
-            change_lines(change_views(timeline, changes)),
+            change_lines(change_views(timeline, changes), len(changes)),
         )
 
     id, later = overruling.rule(pen.campaign, ruling, confirm, keep_later, pen.note)
     view, changes = pen.view(id), [] if keep_later else change_views(timeline, later)
     targets = [view_of(timeline, each) for each in ruling.entries[:ENTRIES_SHOWN]]
-    kept = len(later) - len(changes)
-    data = msgspec.to_builtins(view) | {"changes": changes, "kept": kept}
-    return Reply(data, _ruling_lines(view, ruling, targets, changes, kept))
+    lines = [*entry_lines(view), *_target_lines(targets, len(ruling.entries))]
+    if changes:
+        lines += [
+            Line("Later outcomes that changed:", "warning"),
+            *change_lines(changes, len(later)),
+        ]
+    elif later:
+        lines.append(f"Kept as they were: {count(len(later), 'later outcome')}.")
+    counts = {"kept" if keep_later else "changed": len(later)}
+    return Reply(msgspec.to_builtins(view) | counts | {"changes": changes}, lines)
 
 
-def _ruling_lines(
-    view: EntryView, ruling: Ruling, targets: list[EntryView], changes: list[ChangeView], kept: int
-) -> Iterator[str | Line]:
-    yield from entry_lines(view)
+def _target_lines(targets: list[EntryView], total: int) -> Iterator[str | Line]:
     for target in targets:
         yield Line(f"  {target.id[:SHORT]}  {brief(target)}", hang=SHORT + 4)
-    if (more := len(ruling.entries) - len(targets)) > 0:
-        yield f"  and {more:,} more."
-    if len(targets) == 1 and targets[0].status == "rejudged":
+    if total > len(targets):
+        yield f"  and {total - len(targets):,} more."
+    if total == 1 and targets[0].status == "rejudged":
         yield from (Line(f"  {line}", hang=4) for line in targets[0].working)
-    if changes:
-        yield Line("Later outcomes that changed:", "warning")
-        yield from change_lines(changes)
-    if kept:
-        yield f"{count(kept, 'later outcome')} would have changed, and stay as they were."

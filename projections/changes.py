@@ -1,6 +1,7 @@
 """Outcomes that changed, before and after; and sheets that differ."""
 
 from collections.abc import Iterable, Iterator
+from heapq import nsmallest
 
 from msgspec import Struct
 
@@ -10,6 +11,8 @@ from ledger.storage.timeline import Timeline
 from projections.entries import EFFECTIVE, Judged
 from projections.review import outcome_text
 from projections.sheet import values_of
+
+MOST_LISTED = 1_000
 
 
 class ChangeView(Struct):
@@ -27,12 +30,10 @@ class Difference(Struct):
 
 
 def change_views(timeline: Timeline, changes: Iterable[Change]) -> list[ChangeView]:
-    entries = [(Judged.of(timeline, change.entry), change) for change in changes]
-    entries.sort(key=lambda pair: pair[0].node.place)
-    return [
-        ChangeView(id, each.story(()).headline, _outcome(each, before), _outcome(each, after))
-        for each, (id, before, after) in entries
-    ]
+    """In the log's order, and no more than anyone would read."""
+    sql = "SELECT place FROM places JOIN entries USING (arrival) WHERE id = ?"
+    first = nsmallest(MOST_LISTED, changes, key=lambda change: timeline.value(sql, change.entry))
+    return [_view(Judged.of(timeline, change.entry), change) for change in first]
 
 
 def differences(before: Game, after: Game) -> Iterator[Difference]:
@@ -50,3 +51,8 @@ def _outcome(each: Judged, verdict: Verdict | None) -> str:
     if verdict and verdict.status not in EFFECTIVE:
         return verdict.status + (f": {verdict.reason.rstrip('.')}" if verdict.reason else "")
     return outcome_text((each.under(verdict) if verdict else each.as_recorded()).view())
+
+
+def _view(each: Judged, change: Change) -> ChangeView:
+    before, after = _outcome(each, change.before), _outcome(each, change.after)
+    return ChangeView(change.entry, each.story(()).headline, before, after)

@@ -9,6 +9,7 @@ from ledger.game.skills import base_skill
 from ledger.game.state import Game
 from ledger.history.catalog import COMMANDS, EVENTS
 from ledger.history.entry import canonical, plain
+from ledger.storage.index import MENTIONING
 from ledger.storage.timeline import Timeline
 from projections.entries import Judged, judged
 
@@ -67,8 +68,7 @@ def type_named(name: str) -> str:
 def log(timeline: Timeline, wanted: Filter, last: int | None) -> Iterator[Judged]:
     """The last so many entries that pass, or all of them; oldest first."""
     where, values = _narrowed(timeline, wanted)
-    # With a character, the index of mentions is the short way in, and the + keeps SQLite on it.
-    order = f"ORDER BY {'+' * bool(wanted.who)}place {'DESC' * (last is not None)}"
+    order = f"ORDER BY place {'DESC' * (last is not None)}"
     passing = filter(wanted.passes, judged(timeline, f"{where} {order}", *values))
     return passing if last is None else reversed(list(islice(passing, last)))
 
@@ -78,7 +78,7 @@ def _narrowed(timeline: Timeline, wanted: Filter) -> tuple[str, list[object]]:
     terms = [f"{'+' * bool(wanted.who)}place >= ?"]
     values: list[object] = [wanted.since]
     if wanted.who:
-        terms.append("arrival IN (SELECT arrival FROM mentions WHERE subject = ?)")
+        terms.append(MENTIONING)
         values.append(wanted.who)
     if wanted.type:
         terms.append(_OR_JUDGED)

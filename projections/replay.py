@@ -1,5 +1,6 @@
 """Replaying a campaign from nothing, as it is or as it might have been."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -8,9 +9,9 @@ from ledger.campaign import Campaign
 from ledger.game.digest import digest
 from ledger.game.settings import Value
 from ledger.history.replay import History
-from ledger.history.verdict import changes_between
+from ledger.history.verdict import Change, changes_between
 from ledger.progress import tracked
-from projections.changes import ChangeView, Difference, change_views, differences
+from projections.changes import MOST_LISTED, ChangeView, Difference, change_views, differences
 
 
 class Replayed(Struct):
@@ -18,37 +19,32 @@ class Replayed(Struct):
     digest: str
     same: bool  # as the cached state
     statuses: dict[str, int]
-    changes: list[ChangeView]  # this and the next only for a what-if
-    differences: list[Difference]
+    changed: int = 0  # this and the rest only for a what-if
+    changes: list[ChangeView] = []
+    differences: list[Difference] = []
 
 
 def replay(campaign: Campaign, stop: int | None, pinned: Mapping[str, Value]) -> Replayed:
     """Replays the store's entries before the place `stop`, with some settings `pinned`."""
-    timeline = campaign.timeline
-    history = History(
-        campaign.folder.campaign, {id: body for id, _, body in campaign.store.since(0)}
-    )
-    nodes = history.order[:stop]
-    verdicts = history.play(tracked(nodes, "Replaying", len(nodes), campaign.progress), pinned)
-    unusual = {
-        verdict.entry: verdict
-        for verdict in verdicts
-        if verdict.status != "applied" or verdict.answer
-    }
-
-    statuses = {"applied": len(nodes)}
-    for verdict in unusual.values():
-        statuses["applied"] -= 1
-        statuses[verdict.status] = statuses.get(verdict.status, 0) + 1
-    count = len(history.bodies) if stop is None else len(nodes)
-    if waiting := count - len(nodes):
-        statuses["pending"] = statuses.get("pending", 0) + waiting
+    timeline, bodies = campaign.timeline, {id: body for id, _, body in campaign.store.since(0)}
+    history = History(campaign.folder.campaign, bodies)
+    nodes, real = history.order[:stop], timeline.departures(0) if pinned else {}
+    statuses = dict.fromkeys(history.waiting if stop is None else (), "pending")
+    changes: list[Change] = []
+    changed: set[str] = set()
+    for verdict in history.play(tracked(nodes, "Replaying", len(nodes), campaign.progress), pinned):
+        id = verdict.entry
+        statuses[id] = verdict.status
+        if pinned and verdict.status != "pending" and (id in real or not verdict.ordinary):
+            for change in changes_between({id: real[id]} if id in real else {}, {id: verdict}):
+                changed.add(id)
+                changes += [change] * (len(changes) < MOST_LISTED)
 
     game = history.judge.state.game
     cached = (timeline.state if stop is None else timeline.state_before(stop)).game
-    result = Replayed(count, digest(game), digest(game) == digest(cached), statuses, [], [])
+    same, counts = digest(game) == digest(cached), dict(Counter(statuses.values()))
+    result = Replayed(len(statuses), digest(game), same, counts)
     if pinned:
-        before = timeline.verdicts("place < ?", len(nodes))
-        result.changes = change_views(timeline, changes_between(before, unusual))
+        result.changed, result.changes = len(changed), change_views(timeline, changes)
         result.differences = list(differences(cached, game))
     return result

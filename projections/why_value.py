@@ -8,6 +8,7 @@ from ledger.game.keys import FIELDS, shape_of
 from ledger.game.model import Event
 from ledger.game.state import Character, Game, Value
 from ledger.history.entry import SHORT
+from ledger.storage.index import MENTIONING
 from ledger.storage.timeline import Timeline
 from projections.entries import Judged, judged
 from projections.telling.story import value_text
@@ -36,7 +37,7 @@ def life_of(timeline: Timeline, id: str) -> Iterator[tuple[Judged, Event, Charac
         return (answer or each.node).place
 
     game = Game()
-    entries = judged(timeline, "arrival IN (SELECT arrival FROM mentions WHERE subject = ?)", id)
+    entries = judged(timeline, MENTIONING, id)
     for each in sorted(entries, key=judged_at):
         for event in each.effects:
             event.apply(game, each.node.id[:SHORT])

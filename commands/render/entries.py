@@ -65,13 +65,14 @@ def log_lines(views: Iterable[EntryView]) -> Iterator[str | Line]:
         yield "No entry matches."
 
 
-def change_lines(changes: Sequence[ChangeView]) -> Iterator[str | Line]:
+def change_lines(changes: Sequence[ChangeView], total: int = 0) -> Iterator[str | Line]:
+    """`total` is how many there are, if `changes` may be just the first of them."""
     for change in changes[:CHANGES_SHOWN]:
         yield Line(f"  {change.id[:SHORT]}  {change.summary}", hang=12)
         yield Line(f"{'was':>10}  {change.before}", hang=12)
         yield Line(f"{'now':>10}  {change.after}", hang=12)
-    if len(changes) > CHANGES_SHOWN:
-        yield f"  and {len(changes) - CHANGES_SHOWN:,} more."
+    if (more := (total or len(changes)) - CHANGES_SHOWN) > 0:
+        yield f"  and {more:,} more."
 
 
 def _outcome_style(line: str) -> Style:

@@ -47,6 +47,10 @@ _VERDICT = "entry, status, events, reason, late, answer"
 CURRENT = """NOT EXISTS (
     SELECT 1 FROM verdicts later WHERE later.entry = verdicts.entry AND later.place > verdicts.place
 )"""
+# A + before another test of `place` keeps SQLite on this short way in.
+MENTIONING = (
+    "place IN (SELECT place FROM mentions CROSS JOIN places USING (arrival) WHERE subject = ?)"
+)
 END = 2**62  # a place after every entry
 
 
@@ -105,8 +109,7 @@ class Index:
 
     def about(self, subject: str, after: int = -1, before: int = END) -> Iterator[Node]:
         """The entries filed under a subject, in order."""
-        where = "arrival IN (SELECT arrival FROM mentions WHERE subject = ?)"
-        where += " AND +place > ? AND +place < ? ORDER BY +place"  # the + keeps it off a full scan
+        where = f"{MENTIONING} AND +place > ? AND +place < ? ORDER BY place"
         return self.nodes(where, subject, after, before)
 
     def naming(self, character: str, after: int, before: int) -> Iterator[Node]:

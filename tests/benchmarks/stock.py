@@ -1,4 +1,4 @@
-"""A first open done the stock way: CSafeLoader, a signature check, an aggregate saved and replayed."""
+"""A first open the stock way: CSafeLoader, a signature check, an aggregate saved and replayed."""
 
 import base64
 import hashlib

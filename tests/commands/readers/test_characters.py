@@ -5,7 +5,11 @@ import pytest
 
 from tests.support.group import found
 
-CLEAN = "name,player,str,sleight-of-hand,athletics/climbing,athletics.points,money\nMira,Ana,14,2,1,4,200\nTobin,,12,,,,\n"
+CLEAN = """\
+name,player,str,sleight-of-hand,athletics/climbing,athletics.points,money
+Mira,Ana,14,2,1,4,200
+Tobin,,12,,,,
+"""
 
 
 def imported(directory, name, text, *options):
