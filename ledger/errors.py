@@ -21,8 +21,6 @@ def explained() -> Iterator[None]:
     """Turns what a user's files or text can make Python raise into refusals."""
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
         what = f"Cannot use {error.filename}" if error.filename else "Cannot read or write"
         raise Refusal(

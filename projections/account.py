@@ -10,12 +10,11 @@ from ledger.game.digest import digest
 from ledger.history.verdict import Change
 from ledger.storage.timeline import Timeline
 from projections.changes import ChangeView, change_views
-from projections.entries import EntryView, Judged, judged, view_of
+from projections.entries import ROUTINE, EntryView, Judged, judged, view_of
 from projections.review import awaiting
 from projections.status import MemberView, asking
 
 SHOWN = 5  # of each author's entries
-_ROUTINE = ("receipt", "issue-chain", "ask-to-join")
 
 
 class Contribution(Struct):
@@ -47,7 +46,10 @@ def account(
     for each in judged(timeline, "arrival BETWEEN ? AND ? ORDER BY +place", *span):
         if each.node.kind == "answer" and each.status == "applied":
             answered.append(getattr(each.command, "entry", ""))
-        elif each.node.kind not in _ROUTINE and timeline.arrival(each.node.id) in new:
+        elif (
+            each.node.kind not in (*ROUTINE, "ask-to-join")
+            and timeline.arrival(each.node.id) in new
+        ):
             by_author[each.author].append(each.node.id)
             late[each.author] += bool(each.verdict and each.verdict.late)
 

@@ -30,6 +30,7 @@ from projections.telling import narrate
 from projections.telling.story import Story
 
 EFFECTIVE = ("applied", "rejudged", "kept")
+ROUTINE = ("receipt", "issue-chain", "answer")  # what a GM's sync writes unasked
 
 
 class DieView(Struct, gc=False):

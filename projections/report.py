@@ -35,6 +35,7 @@ class Report(NamedTuple):
     title: str
     made: str
     began: str
+    latest: str
     entries: int
     clock: ClockView
     characters: list[Portrait]
@@ -54,6 +55,7 @@ def report(campaign: Campaign, audit: Audit) -> Report:
         title=game.title,
         made=outside.now()[:10],
         began=timeline.entry(campaign.folder.campaign).time[:10],
+        latest=next(timeline.between(placed - 1))[1].time[:10],
         entries=placed,
         clock=clock_of(game),
         characters=[Portrait(sheet_of(game, who), gains.get(who.id, [])) for who in everyone],

@@ -78,11 +78,14 @@ class SheetView(Struct):
         for key, value in self.values.items():
             shape = shape_of(key)
             if shape.endswith(".bonus") or not shape.startswith(_SHOWN_ELSEWHERE):
-                head, _, name = key.partition(".")
-                named = shape.endswith(".NAME")
-                label = f"{title(head)} {name}" if named else title(key)
-                first, *rest = ("yes" if head in ("skill", "tool") else str(value)).splitlines()
+                label, text = _fact(key, value)
+                first, *rest = text.splitlines()
                 yield from [(label, first), *(("", line) for line in rest)]
+
+    def standing(self) -> str:
+        """Who plays the character, and where they are in time, if time has moved at all."""
+        when = "retired" if self.retired else self.time * (self.time != format_time(0))
+        return ", ".join(filter(None, [self.player and f"played by {self.player}", when]))
 
 
 def sheet_of(game: Game, who: Character) -> SheetView:
@@ -137,3 +140,11 @@ def _skill(game: Game, who: Character, skill: str) -> SkillView:
 def sheets_of(game: Game, *, retired: bool = False) -> list[SheetView]:
     wanted = (who for who in game.characters.values() if retired or not who.retired)
     return [sheet_of(game, who) for who in sorted(wanted, key=lambda who: fold(who.name))]
+
+
+def _fact(key: str, value: Value) -> tuple[str, str]:
+    head, _, name = key.partition(".")
+    if not shape_of(key).endswith(".NAME"):
+        return "Hit dice" if key == "hd" else title(key.replace("-", " ")), str(value)
+    texts = {"skill": "yes" if value else "no", "feat": f"{value} piece{'s' * (value != 1)}"}
+    return f"{title(head)} {name}", texts.get("skill" if head == "tool" else head, str(value))

@@ -26,6 +26,7 @@ class ClockView(Struct):
     span: str
     until: str
     haven_turn: int | None  # if one is open
+    in_use: bool  # Haven needs no clock
 
 
 class Prospects(Struct):
@@ -96,6 +97,7 @@ def clock_of(game: Game) -> ClockView:
     return ClockView(
         *(format_time(clock.time), clock.mode, format_duration(clock.span), format_time(clock.end)),
         haven_turn=turn.number if turn.open else None,
+        in_use="newera" in game.rules.systems or clock.serial > 0,
     )
 
 

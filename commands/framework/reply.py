@@ -1,6 +1,8 @@
 """A command's answer, as JSON or as text."""
 
+import errno
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -12,6 +14,7 @@ import typer
 
 from commands.framework.terminal import PROGRESS, Lines, laid_out
 
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
 
 
@@ -42,10 +45,17 @@ class Printout:
     def print(self) -> int:
         """Returns the exit code."""
         PROGRESS.clear()
-        with self._text as text:
-            text.seek(0)
-            while lines := text.readlines(2**16):
+        self._text.seek(0)
+        try:
+            while lines := self._text.readlines(2**16):
                 typer.echo("".join(lines), nl=False)
+        except OSError as error:
+            if error.errno not in _CLOSED_PIPE:
+                raise
+            # The reader has had enough. This keeps Python from trying again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        finally:
+            self._text.close()
         return int(self._failed)
 
 

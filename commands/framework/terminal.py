@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple, TextIO
 
 import typer
@@ -16,7 +17,7 @@ _CODES = {"bold": "1", "dim": "2", "good": "32", "bad": "31", "warning": "33"}
 _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-_GAME_TIME = re.compile(r"\bday \d+( \d\d:\d\d)?")
+_UNBROKEN = re.compile(r"\bday \d+( \d\d:\d\d)?|\d → \d|rollbook \w+")
 
 
 class Line(NamedTuple):
@@ -73,7 +74,8 @@ def count(number: int, one: str, many: str = "") -> str:
 def tell(lines: Lines) -> None:
     """Prints what is not the command's answer: problems, questions and news."""
     PROGRESS.clear()
-    typer.echo("".join(laid_out(lines, sys.stderr)), nl=False, err=True)
+    with suppress(OSError):  # a closed pipe, with nowhere left to say so
+        typer.echo("".join(laid_out(lines, sys.stderr)), nl=False, err=True)
 
 
 def complain(reason: str, *hints: str, details: Iterable[str] = ()) -> None:
@@ -88,7 +90,7 @@ def interactive() -> bool:
 def _wrapped(text: str, hang: int) -> str:
     from textwrap import fill
 
-    joined = _GAME_TIME.sub(lambda match: match[0].replace(" ", "\0"), text)
+    joined = _UNBROKEN.sub(lambda match: match[0].replace(" ", "\0"), text)
     return fill(
         joined, WIDTH, subsequent_indent=" " * hang, break_long_words=False, break_on_hyphens=False
     ).replace("\0", " ")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from commands.framework.terminal import WIDTH, Line, Style, printable
 from ledger.history.entry import SHORT
 from projections.changes import ChangeView
-from projections.entries import EntryView
+from projections.entries import ROUTINE, EntryView
 
 CHANGES_SHOWN = 30
 _STYLES: dict[str, Style] = {"undone": "dim", "refused": "bad", "rejudged": "warning"}
@@ -52,7 +52,8 @@ def brief(view: EntryView) -> str:
 
 def brief_line(view: EntryView, indent: int = 2) -> Line:
     text = f"{' ' * indent}{view.id[:SHORT]}  {brief(view)}"
-    return Line(text, _STYLES.get(view.status, ""), hang=indent + SHORT + 2)
+    style = _STYLES.get(view.status, "dim" if view.type in ROUTINE else "")
+    return Line(text, style, hang=indent + SHORT + 2)
 
 
 def log_lines(views: Iterable[EntryView]) -> Iterator[str | Line]:

@@ -13,8 +13,8 @@ from commands.render.entries import brief, standing_of
 from commands.render.status import clock_text
 from ledger.history.entry import SHORT
 from projections.advances import Advance
-from projections.entries import EntryView
-from projections.fairness import CAVEAT, bins
+from projections.entries import ROUTINE, EntryView
+from projections.fairness import CAVEAT, Tally, bins
 from projections.report import Report
 
 HEADER = "<!doctype html>\n<!-- A Rollbook report -->\n"
@@ -31,6 +31,7 @@ def render(report: Report) -> Iterator[bytes]:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters |= {"brief": brief, "bins": bins, "counted": count, "steps": _steps}
+    environment.tests["notable"] = _notable
     script, style = (loader.get_source(environment, f"report.{kind}")[0] for kind in ("js", "css"))
     page = environment.get_template("report.html").generate(
         report._asdict(),
@@ -45,10 +46,15 @@ def render(report: Report) -> Iterator[bytes]:
     yield from (chunk.encode() for chunk in page)
 
 
+def _notable(tally: Tally) -> bool:
+    return tally.verdict == "unusual" or (tally.verdict == "consistent" and tally.sides == 20)
+
+
 def _row(view: EntryView) -> Markup:
     """One entry as JSON, with nothing in it that could end the script element that holds it."""
-    details = [*view.working, *filter(None, [standing_of(view)])]
-    row = (view.id[:SHORT], view.time[:16], view.game_time, view.author, view.status, brief(view))
+    details = [*(view.working if view.gist else ()), *filter(None, [standing_of(view)])]
+    kind = "routine" if view.type in ROUTINE and view.status == "applied" else view.status
+    row = (view.id[:SHORT], view.time[:16], view.game_time, view.author, kind, brief(view))
     text = msgspec.json.encode([*map(printable, row), [*map(printable, details)]]).decode()
     return Markup(text.replace("<", "\\u003c"))
 

@@ -15,8 +15,7 @@ def sheets_lines(sheets: Sequence[SheetView]) -> Iterator[str | Line]:
 
 
 def sheet_lines(sheet: SheetView) -> Iterator[str | Line]:
-    player = f", played by {sheet.player}" if sheet.player else ""
-    yield Line(f"{sheet.name}{player} ({'retired' if sheet.retired else sheet.time})", "bold")
+    yield Line(", ".join(filter(None, [sheet.name, sheet.standing()])), "bold")
     yield "  " + "   ".join(f"{name} {score}" for name, score in sheet.abilities.items())
     if skills := sheet.trained():
         rows = (_skill_row(name, skill) for name, skill in skills.items())

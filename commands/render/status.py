@@ -13,8 +13,9 @@ UNANSWERED_SHOWN = 10
 
 
 def clock_text(clock: ClockView) -> str:
-    turn = f" Haven Turn {clock.haven_turn} is open." if clock.haven_turn else ""
-    return f"It is {clock.time}, {clock.mode}. Characters may go on until {clock.until}.{turn}"
+    time = f"It is {clock.time}, {clock.mode}. Characters may go on until {clock.until}."
+    turn = f"Haven Turn {clock.haven_turn} is open." if clock.haven_turn else ""
+    return f"{time} {turn}".strip() if clock.in_use else turn or "No Haven Turn is open."
 
 
 def status_lines(status: Status) -> Iterator[str | Line]:
@@ -23,7 +24,10 @@ def status_lines(status: Status) -> Iterator[str | Line]:
     yield Line(status.title, "bold")
     yield f"{you} {count(status.entries, 'entry', 'entries')}, digest {status.digest[:12]}."
     yield clock_text(status.clock)
-    yield from columns((who.name, who.time, "; ".join(who.notes)) for who in status.characters)
+    yield from columns(
+        (who.name, *[who.time] * status.clock.in_use, "; ".join(who.notes))
+        for who in status.characters
+    )
     if status.unanswered:
         yield Line("Sealed actions that await a GM's sync:", "warning")
         yield from columns(

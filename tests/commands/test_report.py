@@ -1,0 +1,100 @@
+"""The report, in real Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.benchmarks.campaigns import build
+from tests.support.seat import ROOT, Seat
+
+CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and "CI" not in os.environ, reason="needs chromium on PATH, or CHROMIUM set"
+)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, "--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a seat's report. Any other request, error or dialog fails the test."""
+    path, page, mishaps = tmp_path / "report.html", browser.new_page(), []
+    page.on("request", lambda r: r.url == path.as_uri() or mishaps.append(r.url))
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, mishaps.append)
+
+    def visit(seat, width=1200):
+        seat.run(["report", path])
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert mishaps == []
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_the_report_has_every_part_and_fits_the_screen(visit, tmp_path, width):
+    page = visit(Seat(ROOT / "campaigns" / "ceres-run", tmp_path / "home"), width)
+    for section, text in {
+        "header": "entries verified",
+        "#characters": "Locked out of stealth training",
+        "#progress": "Latest: Stealth 2 → 3",
+        "#dice": "consistent",
+        "#rulings": "I rolled a 17 with Borin",
+        "#verification": "Nothing was changed or forged",
+    }.items():
+        expect(page.locator(section)).to_contain_text(text)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    page.locator("#rulings a").first.click()
+    expect(page.locator(".entry.rejudged")).to_contain_text("17 (table) + 3 level + 2 str")
+
+
+def test_a_fault_is_not_hidden(visit, table):
+    table.run("roll d20 --dice 7")
+    (path,) = table.journals()
+    path.write_text(path.read_text().replace("faces: [7]", "faces: [17]"))
+    page = visit(table)
+    expect(page.locator("header")).to_contain_text("found faults")
+    expect(page.locator("#verification li")).to_contain_text("changed after it was signed")
+
+
+def test_users_text_stays_text(visit, gm):
+    names = [
+        "<script>alert(1)</script>",
+        "</script><!--",
+        '"><img src=x onerror=alert(1)>',
+        "{{7*7}}",
+    ]
+    for name in (*names, "[bold]=1+1", "\x1b[31m"):
+        gm.run(["member", "add", name])
+        gm.run(["character", "add", name, f"player={name}", f"spell.{name[:8]}={name}"])
+        gm.run(["dispute", gm.run(["roll", "10d20", "--as", name, "--note", name]).id, name])
+    page = visit(gm)
+    assert page.locator("#characters h3").all_inner_texts() == sorted(
+        [*names, "[bold]=1+1", "\\x1b[31m"], key=lambda name: name.replace("\\x1b", "\x1b")
+    )
+    for name in names:
+        expect(page.locator("#entries")).to_contain_text(f"({name})")
+    assert page.locator("img").count() == 0
+
+
+def test_twenty_thousand_entries_stay_usable(visit, tmp_path):
+    build(tmp_path, 20_000)
+    page = visit(Seat(tmp_path / "gm", tmp_path / "gm-home"))
+    expect(page.locator("#found")).to_contain_text("20,0")
+    expect(page.locator(".entry")).to_have_count(30)
+    page.click("#more")
+    expect(page.locator(".entry")).to_have_count(60)
+    page.fill("#search", "founds open table")
+    expect(page.locator(".entry")).to_have_count(1)
