@@ -7,12 +7,12 @@ from msgspec import Raw
 from ledger import outside
 from ledger.campaign import Campaign
 from ledger.game.dice import Dice
-from ledger.game.model import Scene
+from ledger.game.model import FORMAT, Scene
 from ledger.game.names import check_name, check_text
 from ledger.game.settings import Rules
 from ledger.game.state import Game
 from ledger.history.device import Key
-from ledger.history.entry import FORMAT, Entry, canonical
+from ledger.history.entry import Entry, canonical
 from ledger.history.members import Found, member_id
 from ledger.opening import WorkingCopy
 from ledger.storage.findings import Filed

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ledger.game.keys import FIELDS, shape_of
 from ledger.game.model import Event
+from ledger.game.sheets import SheetAdjusted, SheetSet
 from ledger.game.state import Character, Game, Value
 from ledger.history.entry import SHORT
 from ledger.storage.index import MENTIONING
@@ -60,8 +61,10 @@ def why_value(timeline: Timeline, who: Character, key: str) -> Derivation:
     for each, event, sheet in life_of(timeline, who.id):
         if (after := shown(sheet)) != before:
             change = int(after or 0) - int(before or 0) if counted else None
-            told = " ".join(each.story([event]).effects) if counted and change else ""
-            summary = each.story(()).headline + (f". {told}" if 0 < len(told) <= 60 else "")
+            told = (
+                [] if isinstance(event, SheetSet | SheetAdjusted) else each.story([event]).effects
+            )
+            summary = ". ".join([each.story(()).headline, *told * counted])
             steps.append(Step(each.node.id, each.entry.time, summary, change, after))
             before = after
     return Derivation(who.name, key, shown(who), steps)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from commands.readers.actor import read_actor
 from commands.readers.problems import Problems
-from commands.readers.spreadsheet import Record, read_spreadsheet
+from commands.readers.spreadsheet import Record, plain_number, read_spreadsheet
 from ledger.errors import Refusal, hint
 from ledger.game.keys import check_value, field_of, key_named, parse_value
 from ledger.game.names import check_name, fold
@@ -121,6 +121,8 @@ def _newcomer(game: Game, where: str, row: dict[str, str], problems: Problems) -
     retired = _TRUTH.get(fold(said := row.pop("retired", "0")), said)
     with problems.at(f"{where}, name"):
         check_name(name)
+    if fold(name) in ("total", "totals"):
+        problems.add(where, "this looks like a row of totals. Cut it.")
     with problems.at(f"{where}, player"):
         check_name(player or "nobody")
     if retired not in ("0", "1"):
@@ -128,7 +130,7 @@ def _newcomer(game: Game, where: str, row: dict[str, str], problems: Problems) -
     for key, cell in row.items():
         field = field_of(key)
         if field and field.kind == "number":
-            cell = re.sub(r"(?<=[0-9])[.,]00?$", "", cell).replace("\u2212", "-")
+            cell = plain_number(cell)
             cell = _TRUTH.get(fold(cell), cell) if field.high == 1 else cell
         with problems.at(f"{where} ({name[:30]})"):
             values[key] = parse_value(game, key, cell, game.now.clock.time)

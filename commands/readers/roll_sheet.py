@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from commands.readers.outside_rolls import Found
 from commands.readers.problems import Problems
-from commands.readers.spreadsheet import read_spreadsheet
+from commands.readers.spreadsheet import plain_number, read_spreadsheet
 from ledger.errors import Refusal
 from ledger.game.names import check_name, check_text, fold
 from ledger.game.rolls import ImportRoll, Thrown
@@ -49,8 +49,8 @@ def read_roll_sheet(problems: Problems, ignored: Iterable[str], sheet: str) -> l
 
 
 def _die(die: str, face: str) -> Thrown:
-    sides = re.fullmatch(r"(?i)(?:1? *d *)?([0-9]{1,9}|%)(?:[.,]00?)?", die)
-    shown = re.fullmatch(r"([+-]?[0-9]{1,9})(?:[.,]00?)?", face)
+    sides = re.fullmatch(r"(?i)(?:1? *d *)?([0-9]{1,9}|%)", plain_number(die))
+    shown = re.fullmatch(r"([+-]?[0-9]{1,9})", plain_number(face))
     if not sides:
         raise Refusal(f'"{die[:40]}" is not one die. Write it like d20 or 20.')
     if not shown:

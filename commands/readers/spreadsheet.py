@@ -1,10 +1,12 @@
 """A spreadsheet as people save it: CSV with any separator, or a workbook."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from commands.readers.problems import Problems
 from commands.readers.text import open_text
@@ -39,10 +41,22 @@ def read_spreadsheet(
     for number, row in rows:
         if not any(row) or row == header:
             continue
+        if len(row) == 1 < len(named):
+            problems.add(f"Row {number}", f'"{row[0][:40]}" stands alone. Cut any remark.')
+            continue
         pairs = list(zip_longest(header, row, fillvalue=""))
         if strays := [cell for title, cell in pairs if cell and not title]:
             problems.add(f"Row {number}", f'"{strays[0][:40]}" is in a column with no heading.')
         yield Record(f"Row {number}", {title: cell for title, cell in pairs if title})
+
+
+def plain_number(cell: str) -> str:
+    """A whole number without a spreadsheet's formatting. `1,000` and `1.000` are left as they are,
+    since each is a thousand in some countries and one in others."""
+    text = re.sub(r"(?<=[0-9])[.,]00?$", "", normalize("NFKC", cell)).replace("\u2212", "-")
+    grouped = re.fullmatch(r"-?[0-9]{1,3}([ ',])[0-9]{3}(\1[0-9]{3})*", text)
+    ambiguous = re.fullmatch(r"-?[0-9]+,000", text)
+    return text.replace(grouped[1], "") if grouped and not ambiguous else text
 
 
 def _header(rows: Rows, is_header: IsHeader) -> tuple[int, list[str]]:

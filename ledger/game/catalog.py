@@ -21,7 +21,8 @@ COMMANDS: tuple[type[Command], ...] = (
 )
 
 EVENTS: tuple[type[Event], ...] = (
-    *(world.Founded, world.MemberAdded, world.MemberLeft, world.RuleChanged, world.Defined),
+    *(world.Founded, world.FormatRaised, world.MemberAdded, world.MemberLeft),
+    *(world.RuleChanged, world.Defined),
     *(timekeeping.ClockSet, timekeeping.Waited),
     *(sheets.CharacterAdded, sheets.SheetSet, sheets.SheetAdjusted, sheets.Renamed),
     *(sheets.Retired, sheets.TrainerAdded, sheets.TrainerRemoved),

@@ -11,6 +11,8 @@ from ledger.game.dice import Dice, Die
 from ledger.game.names import Id
 from ledger.game.state import Character, Game, Value
 
+FORMAT = 1  # the newest that this release reads
+
 
 class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """Part of an entry. Its tag, field names and defaults are the file format, and permanent."""
@@ -68,6 +70,7 @@ class Command(Stored, frozen=True):
     """An order. Only deciding refuses, and deciding changes nothing."""
 
     right: ClassVar[Literal["gm", "owner", "member"]] = "gm"
+    since: ClassVar[int] = 1  # the format that first had it
     system: ClassVar[str] = ""  # the rule system that must be switched on
     moves: ClassVar[str] = ""  # the track of `Moment` that it moves on
     under: ClassVar[str] = ""  # the track of `Moment` that it is judged under

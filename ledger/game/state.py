@@ -86,6 +86,7 @@ class Table(Struct, frozen=True):
 
 
 class Game(Struct):
+    format: int = 1
     title: str = ""
     rules: Rules = Rules()
     now: Moment = Moment()

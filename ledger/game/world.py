@@ -6,7 +6,7 @@ from typing import Literal
 
 from ledger.errors import Refusal
 from ledger.game.keys import is_reserved
-from ledger.game.model import Command, Event, Scene
+from ledger.game.model import FORMAT, Command, Event, Scene
 from ledger.game.names import check_name, fold, unknown
 from ledger.game.settings import Rules, Value
 from ledger.game.skills import ABILITIES, KNOWLEDGE, SKILLS, spell_skill
@@ -21,6 +21,13 @@ class Founded(Event, frozen=True, tag="founded"):
 
     def apply(self, game: Game, entry: str) -> None:
         game.title, game.rules = self.title, self.rules
+
+
+class FormatRaised(Event, frozen=True, tag="format-raised"):
+    format: int
+
+    def apply(self, game: Game, entry: str) -> None:
+        game.format = max(game.format, min(self.format, FORMAT))
 
 
 class MemberAdded(Event, frozen=True, tag="member-added"):

@@ -9,7 +9,6 @@ from msgspec import Meta, Raw, Struct
 from ledger.game.dice import DICE_LIMIT
 from ledger.game.names import TEXT_LIMIT
 
-FORMAT = 1
 SHORT = 8  # the characters of an id that are shown
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]

@@ -12,12 +12,12 @@ from msgspec import Raw, Struct
 from ledger.errors import Refusal
 from ledger.game.clock import TRACKS, Moment
 from ledger.game.dice import Dice
-from ledger.game.model import Command, Event, Scene
+from ledger.game.model import FORMAT, Command, Event, Scene
 from ledger.game.state import Game
 from ledger.history.catalog import MOVES, read_command, read_events
-from ledger.history.entry import FORMAT, SHORT, Entry, canonical
+from ledger.history.entry import SHORT, Entry, canonical
 from ledger.history.graph import Node, stamped_id
-from ledger.history.members import FormatTooNew, RaiseFormat
+from ledger.history.members import FormatTooNew, Found, RaiseFormat
 from ledger.history.record import Record, command_of, earlier
 from ledger.history.rights import check_rights
 from ledger.history.roster import NOTHING_SEEN, latest
@@ -54,13 +54,13 @@ class Judge:
     def judge(self, node: Node, entry: Entry) -> list[Verdict]:
         """The entry's verdict; after an answer's, those of the declarations that it settles."""
         command = read_command(node.kind, entry.command)
-        if isinstance(command, RaiseFormat) and node.gm and command.format > FORMAT:
+        if isinstance(command, Found | RaiseFormat) and node.gm and command.format > FORMAT:
             raise FormatTooNew(command.format)
         try:
             if node.objection:
                 raise Refusal(node.objection)
-            if command is None:
-                raise Refusal(f"Format {FORMAT} has no command like its {node.kind}.")
+            if command is None or command.since > self.state.game.format:
+                raise Refusal(f"This campaign's format has no command like its {node.kind}.")
             if entry.dice and entry.dice.chain:
                 return [self._declare(node, entry, command)]
             if isinstance(command, Answer):

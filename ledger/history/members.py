@@ -7,11 +7,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from ledger.errors import Refusal
-from ledger.game.model import Command, Event, Scene
+from ledger.game.model import FORMAT, Command, Event, Scene
 from ledger.game.names import NAME_LIMIT, Id, fold, slug
 from ledger.game.settings import Rules
-from ledger.game.world import Founded, MemberAdded, MemberLeft
-from ledger.history.entry import FORMAT, Hash
+from ledger.game.world import FormatRaised, Founded, MemberAdded, MemberLeft
+from ledger.history.entry import Hash
 
 Name = Annotated[str, Meta(min_length=1, max_length=NAME_LIMIT)]
 
@@ -38,12 +38,17 @@ class Found(Administration, frozen=True, tag="found"):
     def decide(self, scene: Scene) -> Iterator[Event]:
         yield Founded(self.title, self.rules)
         yield MemberAdded(self.member, self.name)
+        if self.format > 1:
+            yield FormatRaised(self.format)
 
 
 class RaiseFormat(Administration, frozen=True, tag="raise-format"):
     """Written only by later releases, and read by this one so that it knows when to stop."""
 
     format: int
+
+    def decide(self, scene: Scene) -> Iterator[Event]:
+        yield FormatRaised(self.format)
 
 
 class AddMember(Administration, frozen=True, tag="add-member"):

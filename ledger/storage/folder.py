@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from ledger.errors import Refusal, hint
-from ledger.history.entry import FORMAT, Hash
+from ledger.game.model import FORMAT
+from ledger.history.entry import Hash
 from ledger.history.members import FormatTooNew
 from ledger.storage.files import replace_file
 

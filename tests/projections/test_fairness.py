@@ -45,7 +45,7 @@ def test_fair_tables_are_rarely_flagged_and_a_cheat_usually_is():
             counts[Series(str(roller), 20, 1, "table")] = Counter(faces)
         return [tally.verdict == "unusual" for tally in assess(counts)]
 
-    assert sum(any(verdicts(cheat=False)) for _ in range(tables)) / tables <= 0.055
+    assert sum(any(verdicts(cheat=False)) for _ in range(tables)) / tables <= 0.05
     assert sum(verdicts(cheat=True)[0] for _ in range(tables)) / tables >= 0.85
 
 

@@ -104,6 +104,9 @@ def test_an_unknown_column_is_left_out_only_on_request(gm, tmp_path):
         ("a.csv", b"name,str,STR\nMira,1,2\n", "twice"),
         ("a.csv", b"name,str,Strength\nMira,1,2\n", "they differ"),
         ("a.csv", b"name,str\n", "no characters"),
+        ("a.csv", b"name,str\nMira,1\nLast updated in May\n", "stands alone"),
+        ("a.csv", b"name,money\nMira,1\nTotal,1\n", "row of totals"),
+        ("a.csv", b"name;money\nMira;1,000\n", "plain digits"),
         ("a.xlsx", b"not a workbook", "cannot be read as a workbook"),
         ("a.json", b"[]", "not a New Era actor"),
         ("a.yaml", b"- name: A\n  name: B\n", "twice"),
@@ -149,3 +152,8 @@ def test_the_template_lists_every_key_and_can_be_filled_in(gm, tmp_path):
     assert "SKILL.lockout" in gm.text("character template")
     header = gm.text("character template --csv")
     assert imported(tmp_path, "t.csv", f"{header}Mira,,,14\n").sheet("Mira").abilities.str == 14
+
+
+@pytest.mark.parametrize("money", ["1,200", "1\xa0200", "1,200.00", "1200,0"])
+def test_a_formatted_number(tmp_path, money):
+    assert imported(tmp_path, "a.csv", f"name;money\nMira;{money}\n").sheet("Mira").money == 1200

@@ -160,6 +160,11 @@ def test_a_newer_format_stops_this_release_only_on_a_gms_word(group):
     assert (code, "Upgrade" in err) == (1, True)
 
 
+def test_a_later_formats_command_is_refused_until_the_campaign_has_that_format(gm, monkeypatch):
+    monkeypatch.setattr(Note, "since", 2)
+    assert "format has no command" in gm.refusal("note hello")
+
+
 def test_a_gm_is_removed_only_by_an_earlier_one(group):
     group.gm.script("member admit Ana --gm", "member admit Sam --gm")
     group.sync()

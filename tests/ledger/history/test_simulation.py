@@ -12,12 +12,13 @@ from ledger.game.dice import Dice
 from ledger.game.digest import digest
 from ledger.game.haven.trained_goals import TrainFeat
 from ledger.game.haven.turns import StartTurn
+from ledger.game.model import FORMAT
 from ledger.game.newera.practice import Practise
 from ledger.game.newera.training import Train
 from ledger.game.settings import Rules
 from ledger.game.sheets import AddCharacter, AddTrainer, SetSheet
 from ledger.game.timekeeping import SetClock, Wait
-from ledger.history.entry import FORMAT, Entry, Throw, canonical, hash_of
+from ledger.history.entry import Entry, Throw, canonical, hash_of
 from ledger.history.graph import heads_after, link, node_of
 from ledger.history.hindsight import Hindsight
 from ledger.history.members import Admit, Found, Receipt
