@@ -1,0 +1,128 @@
+"""Writes the parts of the manual that follow from the code: python -m tests.support.reference"""
+
+import re
+from types import SimpleNamespace
+
+import msgspec
+from msgspec import inspect
+
+from commands.framework.parsing import command_for, declared
+from commands.menu import COMMANDS, MENU
+from ledger.game.keys import CHARACTER_FIELDS, TRAINER_FIELDS
+from ledger.history import catalog
+from tests.support.seat import ROOT
+
+
+def row(*cells):
+    return "| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |"
+
+
+def table(headings, rows):
+    return "\n".join(
+        [row(*headings), row(*["---"] * len(headings)), *(row(*each) for each in rows)]
+    )
+
+
+def spelled(parameter):
+    if parameter.param_type_name == "argument":
+        return parameter.metavar + "..." * (parameter.nargs != 1)
+    return " ".join([parameter.opts[0], *filter(None, [parameter.metavar])])
+
+
+def shared_options():
+    found = {}
+    for words in COMMANDS:
+        fields = declared(words).way.__dataclass_fields__
+        found |= {
+            spelled(each): each.help for each in command_for(words).params if each.name in fields
+        }
+    return found
+
+
+def commands():
+    shared, parts = shared_options(), []
+    for section, names in MENU.items():
+        parts.append(f"## {section}")
+        for words in names:
+            parameters, (_, _, summary, example) = command_for(words).params, declared(words)
+            own = [each for each in parameters if shared.get(spelled(each)) != each.help]
+            usage = [spelled(each) if each.required else f"[{spelled(each)}]" for each in own]
+            also = ", ".join(f"`{each.opts[0]}`" for each in parameters if each not in own)
+            parts += [f"### {words}", f"`{' '.join(['rollbook', words, *usage])}`"]
+            parts += [f"{summary} Also takes {also}."]
+            parts += ["\n".join(f"- `{spelled(each)}`: {each.help}" for each in own)] * bool(own)
+            parts += [f"```sh\n{example}\n```"]
+    return "\n\n".join(parts)
+
+
+def shape(kind):
+    match kind:
+        case inspect.Metadata():
+            return shape(kind.type)
+        case inspect.UnionType():
+            return " or ".join(
+                shape(each) for each in kind.types if not isinstance(each, inspect.NoneType)
+            )
+        case inspect.LiteralType():
+            return "/".join(sorted(kind.values))
+        case inspect.VarTupleType():
+            return f"[{shape(kind.item_type)}]"
+        case inspect.DictType():
+            return f"{{{shape(kind.value_type)}}}"
+        case inspect.StructType():
+            return "settings" if kind.cls.__name__ == "Rules" else f"({fields(kind)})"
+        case inspect.StrType(pattern=pattern):
+            return "text" if not pattern else "hash" if "{64}" in pattern else "id"
+        case inspect.IntType(ge=low, le=high) if low is not None:
+            return f"{low}..{'' if high is None else high}"
+    return {"IntType": "int", "BoolType": "bool", "RawType": "[event]"}[type(kind).__name__]
+
+
+def fields(struct):
+    def default(field):
+        value = (
+            field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+        )
+        return "?" if not value else f" = {value}"
+
+    return ", ".join(
+        f"`{each.encode_name}{'' if each.required else default(each)}` {shape(each.type)}"
+        for each in struct.fields
+    )
+
+
+def stored(types, *extra):
+    return [
+        (f"`{name}`", *(getattr(each, column) for column in extra), fields(inspect.type_info(each)))
+        for name, each in types.items()
+    ]
+
+
+def keys():
+    trainers = {key: field for key, field in TRAINER_FIELDS.items() if key not in CHARACTER_FIELDS}
+    rows = [(f"`{key}`", field.about) for key, field in CHARACTER_FIELDS.items()]
+    return rows + [(f"`{key}`", f"trainers only: {field.about}") for key, field in trainers.items()]
+
+
+GENERATED = SimpleNamespace(
+    commands=commands,
+    shared_options=lambda: table(
+        ["Option", "Meaning"], [(f"`{k}`", v) for k, v in shared_options().items()]
+    ),
+    sheet_keys=lambda: table(["Key", "Holds"], keys()),
+    stored_commands=lambda: table(["Type", "Right", "Fields"], stored(catalog.COMMANDS, "right")),
+    stored_events=lambda: table(["Type", "Fields"], stored(catalog.EVENTS)),
+)
+
+
+def regenerated(text):
+    return re.sub(
+        r"(?s)(<!-- generated: (\w+) -->\n).*?(<!-- end -->)",
+        lambda match: f"{match[1]}{getattr(GENERATED, match[2])()}\n{match[3]}",
+        text,
+    )
+
+
+if __name__ == "__main__":
+    for page in (ROOT / "docs").glob("*.md"):
+        page.write_text(regenerated(page.read_text(encoding="utf-8")), encoding="utf-8")
