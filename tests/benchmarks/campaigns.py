@@ -12,7 +12,7 @@ from ledger.game.clock import WEEK
 from ledger.game.dice import Dice
 from ledger.game.haven.trained_goals import TrainFeat, TrainSave
 from ledger.game.haven.turns import StartTurn
-from ledger.game.model import Scene
+from ledger.game.model import FORMAT, Scene
 from ledger.game.newera.checks import Check
 from ledger.game.newera.practice import Practise
 from ledger.game.newera.training import Train
@@ -23,7 +23,7 @@ from ledger.game.skills import ABILITIES, SKILLS
 from ledger.game.state import Game
 from ledger.game.timekeeping import SetClock
 from ledger.history.device import Key
-from ledger.history.entry import FORMAT, SHORT, Entry, Throw, canonical
+from ledger.history.entry import SHORT, Entry, Throw, canonical
 from ledger.history.members import Admit, Found, member_id
 from ledger.history.rulings import Amend, Undo
 from ledger.storage.folder import Folder
