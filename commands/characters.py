@@ -8,12 +8,12 @@ from commands.framework.reply import Reply
 from commands.framework.terminal import columns
 from commands.framework.ways import Reading
 from commands.framework.writing import Acting, Ordering
-from commands.readers.assignments import read_assignments
+from commands.readers.assignments import check_new_name, read_assignments
 from ledger import outside
 from ledger.campaign import Campaign
 from ledger.game.keys import CHARACTER_FIELDS
 from ledger.game.model import Command
-from ledger.game.names import check_name, new_id
+from ledger.game.names import new_id
 from ledger.game.sheets import AddCharacter, Rename, Retire, SetSheet
 from ledger.game.state import Game
 from projections.sheet import sheets_of
@@ -31,7 +31,7 @@ def add(
 
     rollbook character add Mira str=14 athletics=3 money=200
     """
-    check_name(name)
+    check_new_name(pen.game, name)
     set, add = read_assignments(pen.game, values, CHARACTER_FIELDS, pen.game.now.clock.time)
     who = new_id(name, outside.random_bytes(2))
     return pen.reply(pen.order(AddCharacter(name, who=who, set=set, add=add)))

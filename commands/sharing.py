@@ -1,5 +1,6 @@
 """Exchanging entries with the group: through git, or from a bundle."""
 
+import gc
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -40,17 +41,18 @@ def sync(
     exchange, said = syncing.sync(session.copy, remote), ""
     while watch:
         if exchange.arrived or exchange.pushed or exchange.answered:
-            Printout(report_of(session, exchange), session.json).print()
+            Printout(_report(session, exchange), session.json).print()
         if said != (said := exchange.failure.reason if exchange.failure else ""):
             complain(said or "Syncing works again.")
+        gc.collect()  # which is switched off, for commands that end
         time.sleep(every)
         exchange = syncing.sync(session.copy, remote if exchange.failure else None)
     if exchange.failure:
         if exchange.arrived or exchange.answered:
-            Printout(report_of(session, exchange), session.json).print()
+            Printout(_report(session, exchange), session.json).print()
         session.warn(exchange.warnings)
         raise exchange.failure
-    return report_of(session, exchange, invite=bool(remote))
+    return _report(session, exchange, invite=bool(remote))
 
 
 @Managing.command
@@ -68,7 +70,8 @@ def take_in(
     except NoCampaign:
         directory = session.directory or Path(slug(file.stem))
         session.copy = bundle.unpack(file, directory, session.home, PROGRESS)
-        reply = report_of(session, syncing.Exchange())
+        everything = list(range(1, session.use(lambda campaign: campaign.store.count) + 1))
+        reply = _report(session, syncing.Exchange(arrived=everything))
         inside = hint("-C", directory, "show")
         return reply._replace(lines=[f"The campaign is now in {directory}. Try:", to_type(inside)])
     entries, exchange = bundle.read_bundle(file, PROGRESS), syncing.Exchange()
@@ -78,10 +81,10 @@ def take_in(
         exchange.note(campaign)
 
     copy.use(add, rootless=True)
-    return report_of(session, exchange)
+    return _report(session, exchange)
 
 
-def report_of(session: Session, exchange: syncing.Exchange, *, invite: bool = False) -> Reply:
+def _report(session: Session, exchange: syncing.Exchange, *, invite: bool = False) -> Reply:
     def tell(campaign: Campaign) -> Reply:
         exchange.note(campaign)
         session.warn([*exchange.warnings, *troubles(campaign, exchange.arrived)])

@@ -7,13 +7,13 @@ from commands.framework.reply import Reply
 from commands.framework.terminal import columns
 from commands.framework.ways import Reading
 from commands.framework.writing import Ordering
-from commands.readers.assignments import Assignments, read_assignments
+from commands.readers.assignments import Assignments, check_new_name, read_assignments
 from ledger import outside
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from ledger.game.keys import TRAINER_FIELDS
 from ledger.game.model import Command
-from ledger.game.names import check_name, new_id
+from ledger.game.names import new_id
 from ledger.game.sheets import AddTrainer, RemoveTrainer, SetSheet
 from ledger.game.state import Game
 from projections.sheet import values_of
@@ -35,7 +35,7 @@ def add(
 
     rollbook trainer add Borin athletics=6 athletics/climbing=3
     """
-    check_name(name)
+    check_new_name(game, name)
     set, add = _assignments(game, values, price, takes)
     return AddTrainer(name, who=new_id(name, outside.random_bytes(2)), set=set, add=add)
 

@@ -16,7 +16,7 @@ from ledger.game.dice import Dice
 from ledger.game.model import Command, Event
 from ledger.game.names import check_text, slug
 from ledger.game.state import Game
-from ledger.history.catalog import read_command
+from ledger.history.catalog import check_limits
 from ledger.history.device import Key
 from ledger.history.entry import Entry, Throw, canonical
 from ledger.history.graph import Node, link, node_of
@@ -127,6 +127,7 @@ class Campaign:
         """`follows` are parents to name besides the members' newest entries."""
         if not isinstance(command, AskToJoin):
             self.member()
+        check_limits(command)
         if note:
             check_text(note, "note")
         n, prev = self._last_own()
@@ -160,8 +161,6 @@ class Campaign:
         signed = self.key.sign(canonical(entry))
         if len(signed.body) > ENTRY_LIMIT:
             raise Refusal("That is too much for one entry (over 8 MB). Do it in smaller parts.")
-        if read_command(draft.node.kind, entry.command) is None:
-            raise Refusal("A value there is outside the limits. See the command's --help.")
         self.timeline.add([signed])
         self.proposed.append(Filed(signed, entry.device, entry.journal, entry.n))
         verdict = self.timeline.verdict(signed.id)

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import PurePath
 
 
 class Refusal(Exception):
@@ -33,7 +34,8 @@ def explained() -> Iterator[None]:
 
 def hint(*words: object) -> str:
     """A `rollbook` command line that is safe to paste, whatever names it holds."""
-    return " ".join(["rollbook", *(_quoted(str(word)) for word in words)])
+    texts = (word.as_posix() if isinstance(word, PurePath) else str(word) for word in words)
+    return " ".join(["rollbook", *map(_quoted, texts)])
 
 
 def _quoted(word: str) -> str:

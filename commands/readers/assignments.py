@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ledger.errors import Refusal, hint
 from ledger.game.keys import FIELDS, Field, key_named, parse_number, parse_value, shape_of
-from ledger.game.names import fold
+from ledger.game.names import check_name, fold
 from ledger.game.state import Game, Value
 
 _ASSIGNMENT = re.compile(r"([^=]+?)([+-]?)=(.*)", re.DOTALL)
@@ -41,3 +41,13 @@ def read_assignments(
         else:
             raise Refusal(f"{key} is not a number, so it cannot take {sign}=. Set it with =.")
     return found
+
+
+def check_new_name(game: Game, name: str) -> None:
+    """A name that was left out would otherwise be taken from the first KEY=VALUE."""
+    check_name(name)
+    try:
+        read_assignments(game, [name], FIELDS, now=0)
+    except Refusal:
+        return
+    raise Refusal(f'"{name}" is a sheet value. Put the name first, and the values after it.')

@@ -6,6 +6,7 @@ from typing import Any, Union
 import msgspec
 from msgspec import Raw
 
+from ledger.errors import Refusal
 from ledger.game import catalog
 from ledger.game.clock import TRACKS
 from ledger.game.model import Command, Event
@@ -30,6 +31,17 @@ def read_command(kind: str, raw: Raw) -> Command | None:
     except msgspec.ValidationError:
         return None
     return command
+
+
+def check_limits(command: Command) -> None:
+    """Refuses a command that could be written, but not read back."""
+    try:
+        _decoder(type(command)).decode(msgspec.json.encode(command))
+    except msgspec.ValidationError as error:
+        expected, _, path = str(error).replace("`", "").partition(" - at $.")
+        bound = expected.removeprefix("Expected ").partition(" ")[2].removeprefix("of ")
+        words = bound.replace("<=", "at most").replace(">=", "at least")
+        raise Refusal(f"That is past a limit: {path} must be {words}.") from None
 
 
 def read_events(raw: Raw | bytes | str) -> list[Event] | None:

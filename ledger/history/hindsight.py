@@ -15,7 +15,7 @@ from ledger.history.record import command_of
 from ledger.history.replay import History
 from ledger.history.rights import check_rights
 from ledger.history.roster import REMOVED, ROSTER_KINDS
-from ledger.history.rulings import RULING_KINDS, UNRULED, Standing
+from ledger.history.rulings import RULING_KINDS, UNRULED, Ruling, Standing
 from ledger.history.sealed import Answer
 from ledger.history.verdict import Verdict
 
@@ -36,13 +36,7 @@ class Hindsight:
         self._checkpoints: defaultdict[int, dict[bytes, Checkpoint]] = defaultdict(dict)
         self._whole = _whole_prefixes(history.order)
         self._cut_off = [node.place for node in history.order if node.objection == REMOVED]
-        # For each ruled entry: its place, and its standing after each ruling on it.
-        self._ruled: dict[str, tuple[int, list[tuple[int, Standing]]]] = {}
-        for place, revised in history.rulings:
-            for id, standing in revised.items():
-                self._ruled.setdefault(id, (history.nodes[id].place, []))[1].append(
-                    (place, standing)
-                )
+        self._ruled = _revisions(history)
 
     def play(self, nodes: Iterable[Node]) -> Iterator[tuple[Node, Verdict]]:
         """Today's verdicts, each with the entry at whose place it was reached. Run this first."""
@@ -93,8 +87,8 @@ class Hindsight:
         """Those of the entries before `stop` that a ruling from `cut` on has since revised."""
         return {
             id: next((standing for at, standing in reversed(revisions) if at < cut), UNRULED)
-            for id, (place, revisions) in self._ruled.items()
-            if place < stop and revisions[-1][0] >= cut
+            for id, revisions in self._ruled.items()
+            if self.history.nodes[id].place < stop and revisions[-1][0] >= cut
         }
 
     def _judge_at(self, cut: int, view: "_View", standings: ChainMap[str, Standing]) -> Judge:
@@ -166,6 +160,23 @@ def _falsehood(judge: Judge, node: Node) -> str:
         if verdict.status == "rejudged" or claims_more:
             return "It claims events that its command and dice do not give."
     return ""
+
+
+def _revisions(history: History) -> dict[str, list[tuple[int, Standing]]]:
+    """For each entry whose standing matters to a view: that standing after each ruling on it.
+
+    One ruling can accept thousands of outcomes, and that matters only to a player's own rulings.
+    """
+    revisions: defaultdict[str, list[tuple[int, Standing]]] = defaultdict(list)
+    matter: set[str] = set()
+    for place, revised in history.rulings:
+        node = history.order[place]
+        if not node.gm and isinstance(ruling := command_of(history, node), Ruling):
+            matter.update(ruling.entries)
+        for id, standing in revised.items():
+            revisions[id].append((place, standing))
+            matter.update([id] * (standing.effect() != UNRULED))
+    return {id: each for id, each in revisions.items() if id in matter}
 
 
 def _whole_prefixes(ordered: list[Node]) -> list[int]:

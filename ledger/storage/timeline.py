@@ -1,7 +1,7 @@
 """The timeline: the order, each entry's verdict, and checkpoints of the state.
 
 It is a disposable follower of the store. New entries rewind it to the first place that they
-change, and no further. Until `commit` they are an overlay, which `rollback` takes off again.
+change, and no further. Until `commit` they are an overlay, which closing takes off again.
 """
 
 import os
@@ -100,15 +100,10 @@ class Timeline(Index):
                 self.query("UPDATE head SET state = ?", self._state.packed())
             self.database.commit()
 
-    def rollback(self) -> None:
-        self.database.rollback()
-        self._load()
-
     def close(self) -> None:
         self.database.close()
 
     def _load(self) -> bool:
-        self._state = None
         if not self.value("SELECT 1 FROM sqlite_master WHERE name = 'head'"):
             return False
         if self.value("SELECT stamp FROM head") != self._stamp:

@@ -108,6 +108,9 @@ class Seat:
     def log(self):
         return self.run("log --all")
 
+    def ids(self):
+        return {entry.id for entry in self.log()}
+
     @property
     def digest(self):
         return self.run("status").digest

@@ -66,3 +66,13 @@ def test_settings_are_checked(gm):
     assert "ten costs" in gm.refusal("rules set newera.level-costs 1,2")
     gm.run("rules set NewEra.Practice_Difficulty 12")
     assert gm.run("rules show")["newera.practice-difficulty"] == 12
+
+
+def test_a_forgotten_name_is_not_taken_from_the_values(gm):
+    assert "Put the name first" in gm.refusal("character add str=14 dex=12")
+    assert "Put the name first" in gm.refusal("trainer add athletics=6")
+
+
+def test_a_number_past_its_limit_is_named(table):
+    assert "difficulty must be at most 1000" in table.refusal("check Mira logic --dc 1001")
+    assert "kills must be at least 1" in table.refusal("haven kills Kesh axe 0")

@@ -18,10 +18,6 @@ from tests.support.group import Group, copy_of, found, seat_in
 from tests.support.seat import unwrapped
 
 
-def ids(seat):
-    return {entry.id for entry in seat.log()}
-
-
 def finished_or_killed(seat, line, delay):
     """What a command printed before it, and any git that it started, was killed."""
     with seat.spawn(f"{line} --json", start_new_session=True) as process:
@@ -46,7 +42,7 @@ def test_kills_at_random_moments_lose_nothing_acknowledged(tmp_path, scale):
         assert gm.process(line).code == 0
         return time.monotonic() - start
 
-    start_up, acknowledged, kills = duration("--version"), ids(gm), 0
+    start_up, acknowledged, kills = duration("--version"), gm.ids(), 0
     takes = {line: duration(line) for line in lines}
     while kills < scale(15, 1000):
         line = lines[kills % 3]
@@ -68,7 +64,7 @@ def test_kills_at_random_moments_lose_nothing_acknowledged(tmp_path, scale):
             gm.run("sync")
         assert gm.warnings() == ""
     group.sync()
-    assert acknowledged <= ids(gm) == ids(ana)
+    assert acknowledged <= gm.ids() == ana.ids()
     assert gm.verify().findings == []
 
 
@@ -82,7 +78,7 @@ def test_eight_processes_from_first_open_break_no_limit(table, tmp_path):
     refused = [each for each in outcomes if each.code]
     assert len(refused) == 6
     assert all("10 practice attempts" in each.err for each in refused)
-    assert {json.loads(each.out)["id"] for each in outcomes if not each.code} <= ids(fresh)
+    assert {json.loads(each.out)["id"] for each in outcomes if not each.code} <= fresh.ids()
     assert (fresh.entries, fresh.verify().findings) == (table.entries + 18, [])
 
 
@@ -133,11 +129,11 @@ def garble(path):
     [os.unlink, garble, lambda p: p.write_bytes(b"junk" * 500), lambda p: os.truncate(p, 5000)],
 )
 def test_a_damaged_or_deleted_database_is_rebuilt(table, names, harm):
-    digest, before = table.digest, ids(table)
+    digest, before = table.digest, table.ids()
     for name in names:
         harm(table.copy.directory / name)
     written = table.run("note after")
-    assert (table.digest, ids(table)) == (digest, {*before, written.id})
+    assert (table.digest, table.ids()) == (digest, {*before, written.id})
     assert table.verify().findings == []
 
 
@@ -168,7 +164,7 @@ def test_odd_paths_change_nothing(tmp_path, name):
     group = Group(directory, "Ana", gm=found(directory, name))
     rolled = group.gm.run("roll d20")
     group.sync()
-    assert rolled.id in ids(group.players[0])
+    assert rolled.id in group.players[0].ids()
     assert (group.gm.copy.directory / "store.db").stat().st_size > 0
 
 
