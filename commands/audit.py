@@ -1,12 +1,13 @@
 """Checking the record: replay, verify, repair and fairness."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 from commands.framework.options import argument, members, option
 from commands.framework.reply import Reply
 from commands.framework.session import Session
-from commands.framework.terminal import Line, columns, count
+from commands.framework.terminal import Line, columns
 from commands.framework.ways import Managing, Reading, Standalone
 from commands.lookup import POINT
 from commands.render.entries import change_lines
@@ -15,6 +16,7 @@ from ledger import verify as auditing
 from ledger.campaign import Campaign
 from ledger.errors import Refusal, hint
 from ledger.game.settings import parse_setting
+from ledger.game.words import count
 from ledger.health import troubles
 from projections import replay as replaying
 from projections.lookup import point
@@ -68,17 +70,12 @@ def repair(session: Session) -> Reply:
     done, left = session.copy.use(
         lambda campaign: (mending.repair(campaign), list(troubles(campaign, ()))), rootless=True
     )
-    lines = [
-        f"Found {count(done.from_git, 'entry', 'entries')} in git history." * bool(done.from_git),
-        f"Wrote {count(done.restored, 'entry', 'entries')} back." * bool(done.restored),
-        *(f"Cleaned {name}." for name in done.cleaned),
-    ]
-    if done.cleaned:
-        lines.append(f"The damaged text is kept in {session.copy.directory / 'set-aside'}")
+    lines = list(_repair_lines(done, session.copy.directory / "set-aside"))
     if left:
         session.warn([*left, "Only another copy can supply that. Sync, or import their bundle."])
-    said = list(filter(None, lines)) or ["Nothing needed repair."] * (not left)
-    return Reply(done._asdict(), said, failed=bool(left))
+    elif not lines:
+        lines = ["Nothing needed repair."]
+    return Reply(done._asdict(), lines, failed=bool(left))
 
 
 @Reading.command
@@ -99,7 +96,7 @@ def fairness(
 
 def _replay_lines(result: replaying.Replayed, what_if: bool) -> Iterator[str | Line]:
     statuses = ", ".join(f"{n:,} {status}" for status, n in result.statuses.items() if n)
-    yield f"Replayed {count(result.entries, 'entry', 'entries')} from nothing: {statuses}."
+    yield f"Replayed {count(result.entries, 'entry')} from nothing: {statuses}."
     if not what_if:
         yield f"Digest {result.digest}"
         if result.same:
@@ -120,6 +117,15 @@ def _replay_lines(result: replaying.Replayed, what_if: bool) -> Iterator[str | L
     yield "Nothing was written."
 
 
+def _repair_lines(done: mending.Repaired, attic: Path) -> Iterator[str]:
+    if done.from_git:
+        yield f"Found {count(done.from_git, 'entry')} in git history."
+    if done.restored:
+        yield f"Wrote {count(done.restored, 'entry')} back."
+    if done.cleaned:
+        yield f"Cleaned {', '.join(done.cleaned)}. The damaged text is kept in {attic}"
+
+
 def _or_none(value: object) -> str:
     return "none" if value is None else str(value)
 
@@ -133,7 +139,7 @@ def _audit_lines(audit: auditing.Audit) -> Iterator[str | Line]:
         yield f"  {finding.message} {finding.remedy}"
     faults = sum(finding.severity == "fault" for finding in audit.findings)
     notices = len(audit.findings) - faults
-    checked = f"Checked {count(audit.entries, 'entry', 'entries')}"
+    checked = f"Checked {count(audit.entries, 'entry')}"
     yield Line(
         f"{checked}: {count(faults, 'fault')}, {count(notices, 'notice')}.",
         "good" if audit.ok else "bad",

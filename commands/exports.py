@@ -7,11 +7,12 @@ from typing import Annotated
 from commands.framework.options import argument, flag
 from commands.framework.reply import Reply
 from commands.framework.session import Session
-from commands.framework.terminal import count, to_type
+from commands.framework.terminal import to_type
 from commands.framework.ways import Managing
 from ledger import bundle
 from ledger.campaign import Campaign
 from ledger.errors import Refusal, hint
+from ledger.game.words import count
 from ledger.settling import settle
 from ledger.storage.files import replace_file
 from ledger.storage.folder import JOURNALS, MARKER
@@ -45,14 +46,11 @@ def export(
         campaign.commit()
         replace_file(file, bundle.bundle_text(campaign))
         entries = campaign.store.count
-        return Reply(
-            {"file": str(file), "entries": entries},
-            [
-                *[f"Rolled {count(len(answered), 'sealed action')}."] * bool(answered),
-                f"Wrote {count(entries, 'entry', 'entries')} to {file}. Whoever gets it runs:",
-                to_type(hint("import", file.name)),
-            ],
-        )
+        said = f"Wrote {count(entries, 'entry')} to {file}. Whoever gets it runs:"
+        if answered:
+            said = f"Rolled {count(len(answered), 'sealed action')}. {said}"
+        data = {"file": str(file), "entries": entries}
+        return Reply(data, [said, to_type(hint("import", file.name))])
 
     return session.use(write_sheets if sheets else write_bundle)
 

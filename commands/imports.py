@@ -8,7 +8,7 @@ from commands.framework.options import argument, flag, option
 from commands.framework.pen import Pen
 from commands.framework.reply import Reply
 from commands.framework.session import Session
-from commands.framework.terminal import Line, Lines, columns, count
+from commands.framework.terminal import Line, Lines, columns
 from commands.framework.ways import Standalone
 from commands.framework.writing import Writing
 from commands.readers.characters import read_characters
@@ -25,6 +25,7 @@ from ledger.game.names import new_id
 from ledger.game.rolls import ImportRoll
 from ledger.game.sheets import AddCharacter, Retire
 from ledger.game.skills import ABILITIES, SKILLS
+from ledger.game.words import count
 from ledger.history.members import member_id
 from ledger.history.record import command_of
 from ledger.membership import new_member

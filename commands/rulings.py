@@ -9,7 +9,7 @@ import typer
 from commands.framework.options import Entry, argument, flag, option
 from commands.framework.pen import Pen
 from commands.framework.reply import Reply
-from commands.framework.terminal import Line, count, to_type
+from commands.framework.terminal import Line, to_type
 from commands.framework.ways import Reading
 from commands.framework.writing import Writing
 from commands.readers.assignments import read_assignments
@@ -19,6 +19,7 @@ from ledger.campaign import Campaign
 from ledger.errors import Refusal, hint
 from ledger.game.dice import parse_faces
 from ledger.game.keys import CHARACTER_FIELDS, TRAINER_FIELDS
+from ledger.game.words import count
 from ledger.history.entry import SHORT
 from ledger.history.rulings import Accept, Dismiss, Dispute, Keep, Redo, Ruling, Undo
 from ledger.history.verdict import Change

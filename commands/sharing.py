@@ -11,13 +11,14 @@ import msgspec
 from commands.framework.options import argument, flag, option
 from commands.framework.reply import Printout, Reply
 from commands.framework.session import Session
-from commands.framework.terminal import PROGRESS, Line, complain, count, to_type
+from commands.framework.terminal import PROGRESS, Line, complain, to_type
 from commands.framework.ways import Managing
 from commands.render.status import account_lines
 from ledger import sync as syncing
 from ledger.campaign import Campaign
 from ledger.errors import Refusal, hint
 from ledger.game.names import slug
+from ledger.game.words import count
 from ledger.health import troubles
 from ledger.storage.folder import NoCampaign
 from projections.account import account
@@ -110,9 +111,7 @@ def _closing(exchange: syncing.Exchange) -> Iterator[str | Line]:
     if exchange.rewritten:
         yield Line("The remote's history was rewritten. No entry was lost.", "warning")
     if exchange.restored:
-        yield f"Wrote back {count(exchange.restored, 'entry', 'entries')} that the files had lost."
-    received = (
-        count(len(exchange.arrived), "entry", "entries") if exchange.arrived else "nothing new"
-    )
+        yield f"Wrote back {count(exchange.restored, 'entry')} that the files had lost."
+    received = count(len(exchange.arrived), "entry") if exchange.arrived else "nothing new"
     sent = "Sent yours. " if exchange.pushed else ""
     yield Line(f"{sent}Received {received}.", "good")

@@ -133,7 +133,11 @@ class Campaign:
         n, prev = self._last_own()
         head = self.timeline.head
         entry = Entry(
-            *(self.device, self.store.journal, n + 1, outside.now(), Raw(canonical(command))),
+            device=self.device,
+            journal=self.store.journal,
+            n=n + 1,
+            time=outside.now(),
+            command=Raw(canonical(command)),
             prev=prev,
             parents=tuple(id for id in (*head.heads, *follows) if id != prev),
             dice=dice,

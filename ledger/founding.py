@@ -32,7 +32,11 @@ def found(path: Path, home: Home, title: str, gm: str, rules: Rules, note: str =
     command = Found(FORMAT, title, member_id(gm), gm, rules)
     events = list(command.decide(Scene(game, game.now, Dice(None))))
     entry = Entry(
-        *(key.device, new_journal(), 1, outside.now(), Raw(canonical(command))),
+        device=key.device,
+        journal=new_journal(),
+        n=1,
+        time=outside.now(),
+        command=Raw(canonical(command)),
         events=Raw(canonical(events)),
         note=note,
     )

@@ -174,9 +174,17 @@ class Judged:
             story.sums.append(("Dice", f"{faces} (sealed)", "", ""))
             story.gist.append(f"rolled {faces}")
         return EntryView(
-            *(self.node.id, self.status, self.author, self.entry.time, self.node.kind),
-            *(plain(self.entry.command), self.events, dice),
-            *(story.headline, ", ".join(story.gist), story.lines()),
+            id=self.node.id,
+            status=self.status,
+            author=self.author,
+            time=self.entry.time,
+            type=self.node.kind,
+            command=plain(self.entry.command),
+            events=self.events,
+            dice=dice,
+            summary=story.headline,
+            gist=", ".join(story.gist),
+            working=story.lines(),
             game_time=story.when,
             roller=self.roller,
             note=self.entry.note,

@@ -1,7 +1,7 @@
 """Whether anyone's dice are out of the ordinary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from ledger.game.dice import Die, die_name
 from ledger.game.names import find, fold
 from ledger.game.rolls import ImportRoll
+from ledger.game.state import Game
 from ledger.history.catalog import COMMANDS
 from ledger.history.secret import RevealRoll
 from ledger.progress import tracked
@@ -60,17 +61,17 @@ def fairness(timeline: Timeline, who: str = "") -> list[Tally]:
     tallies = assess(counts)
     if not who:
         return tallies
-    game = timeline.state.game
-    players = {
-        c.name: game.name_of(c.texts["player"])
-        for c in game.characters.values()
-        if "player" in c.texts
-    }
-    known = {name: name for name in spellings.values()}
-    roller = find(
-        "roller", who, known | {c: p for c, p in players.items() if fold(c) not in spellings}
-    )
+    roller = _roller_named(timeline.state.game, who, spellings.values())
     return [tally for tally in tallies if tally.roller == roller]
+
+
+def _roller_named(game: Game, name: str, rollers: Iterable[str]) -> str:
+    """A roller's own name comes first. A character's stands for their player."""
+    known = {roller: roller for roller in rollers}
+    for who in game.characters.values():
+        if player := who.texts.get("player"):
+            known.setdefault(who.name, game.name_of(player))
+    return find("roller", name, known)
 
 
 def assess(counts: Mapping[Series, Mapping[int, int]]) -> list[Tally]:

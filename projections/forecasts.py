@@ -66,19 +66,13 @@ def _of_practice(game: Game, practise: Practise, throws: Throws) -> Forecast | N
 
 def _elapsed(game: Game, practise: Practise, attempts: float) -> int | None:
     """The limits and confusion depend on the order of results, so this plays trials out."""
-    trials, patient, total = (
-        min(200, int(TRIAL_ATTEMPTS / attempts)),
-        replace(practise, patient=True),
-        0,
-    )
+    trials, total = min(200, int(TRIAL_ATTEMPTS / attempts)), 0
+    patient = replace(practise, patient=True)
     for trial in range(trials):
         scratch = game.copied()
-        who, level = (
-            scratch.characters[practise.who],
-            game.characters[practise.who].numbers.get(practise.skill, 0),
-        )
-        start = who.time(game.now)
-        while who.numbers.get(practise.skill, 0) == level:
+        who = scratch.characters[practise.who]
+        start, level = who.time(game.now), who.get(practise.skill)
+        while who.get(practise.skill) == level:
             dice = Dice(f"{trial} {who.busy_until}")
             for event in list(patient.decide(Scene(scratch, game.now, dice))):
                 event.apply(scratch, "")

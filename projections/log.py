@@ -68,14 +68,14 @@ def type_named(name: str) -> str:
 def log(timeline: Timeline, wanted: Filter, last: int | None) -> Iterator[Judged]:
     """The last so many entries that pass, or all of them; oldest first."""
     where, values = _narrowed(timeline, wanted)
-    order = f"ORDER BY place {'DESC' * (last is not None)}"
+    order = "ORDER BY place" if last is None else "ORDER BY place DESC"
     passing = filter(wanted.passes, judged(timeline, f"{where} {order}", *values))
     return passing if last is None else reversed(list(islice(passing, last)))
 
 
 def _narrowed(timeline: Timeline, wanted: Filter) -> tuple[str, list[object]]:
     """SQL that lets through every entry that passes, and few that do not."""
-    terms = [f"{'+' * bool(wanted.who)}place >= ?"]
+    terms = ["+place >= ?" if wanted.who else "place >= ?"]
     values: list[object] = [wanted.since]
     if wanted.who:
         terms.append(MENTIONING)

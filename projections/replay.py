@@ -38,7 +38,8 @@ def replay(campaign: Campaign, stop: int | None, pinned: Mapping[str, Value]) ->
         if pinned and verdict.status != "pending" and (id in real or not verdict.ordinary):
             for change in changes_between({id: real[id]} if id in real else {}, {id: verdict}):
                 changed.add(id)
-                changes += [change] * (len(changes) < MOST_LISTED)
+                if len(changes) < MOST_LISTED:
+                    changes.append(change)
 
     game = history.judge.state.game
     cached = (timeline.state if stop is None else timeline.state_before(stop)).game

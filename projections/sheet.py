@@ -18,6 +18,7 @@ from ledger.game.skills import (
     top_level,
 )
 from ledger.game.state import Character, Game, Sheet, Value
+from ledger.game.words import count
 from projections.telling.story import title, value_text
 
 _SHOWN_ELSEWHERE = ("ABILITY", "SKILL", "save", "pool", "player", "money", "confused")
@@ -84,8 +85,10 @@ class SheetView(Struct):
 
     def standing(self) -> str:
         """Who plays the character, and where they are in time, if time has moved at all."""
-        when = "retired" if self.retired else self.time * (self.time != format_time(0))
-        return ", ".join(filter(None, [self.player and f"played by {self.player}", when]))
+        parts = [f"played by {self.player}"] if self.player else []
+        if self.retired or self.time != format_time(0):
+            parts.append("retired" if self.retired else self.time)
+        return ", ".join(parts)
 
 
 def sheet_of(game: Game, who: Character) -> SheetView:
@@ -146,5 +149,6 @@ def _fact(key: str, value: Value) -> tuple[str, str]:
     head, _, name = key.partition(".")
     if not shape_of(key).endswith(".NAME"):
         return "Hit dice" if key == "hd" else title(key.replace("-", " ")), str(value)
-    texts = {"skill": "yes" if value else "no", "feat": f"{value} piece{'s' * (value != 1)}"}
-    return f"{title(head)} {name}", texts.get("skill" if head == "tool" else head, str(value))
+    if head in ("skill", "tool"):
+        value = "yes" if value else "no"
+    return f"{title(head)} {name}", count(int(value), "piece") if head == "feat" else str(value)

@@ -12,6 +12,7 @@ from ledger.game.digest import digest
 from ledger.game.haven.turns import actions_left
 from ledger.game.newera.practice import bars
 from ledger.game.state import Character, Game
+from ledger.game.words import count
 from ledger.history.device import fingerprint
 from ledger.membership import requests
 from ledger.storage.findings import stream_of
@@ -95,7 +96,10 @@ def status(campaign: Campaign) -> Status:
 def clock_of(game: Game) -> ClockView:
     clock, turn = game.now.clock, game.now.turn
     return ClockView(
-        *(format_time(clock.time), clock.mode, format_duration(clock.span), format_time(clock.end)),
+        time=format_time(clock.time),
+        mode=clock.mode,
+        span=format_duration(clock.span),
+        until=format_time(clock.end),
         haven_turn=turn.number if turn.open else None,
         in_use="newera" in game.rules.systems or clock.serial > 0,
     )
@@ -135,8 +139,7 @@ def _prospects(game: Game, who: Character) -> Iterator[str]:
             if lockout.skill:
                 yield f"no {lockout.skill} training until {lockout.until}"
     if game.now.turn.open:
-        left = actions_left(game, who, game.now.turn)
-        yield f"{left} Haven action{'s' * (left != 1)} left"
+        yield f"{count(actions_left(game, who, game.now.turn), 'Haven action')} left"
 
 
 def _unanswered(each: Judged) -> Unanswered:

@@ -61,10 +61,9 @@ def why_value(timeline: Timeline, who: Character, key: str) -> Derivation:
     for each, event, sheet in life_of(timeline, who.id):
         if (after := shown(sheet)) != before:
             change = int(after or 0) - int(before or 0) if counted else None
-            told = (
-                [] if isinstance(event, SheetSet | SheetAdjusted) else each.story([event]).effects
-            )
-            summary = ". ".join([each.story(()).headline, *told * counted])
+            summary = each.story(()).headline
+            if counted and not isinstance(event, SheetSet | SheetAdjusted):
+                summary = ". ".join([summary, *each.story([event]).effects])
             steps.append(Step(each.node.id, each.entry.time, summary, change, after))
             before = after
     return Derivation(who.name, key, shown(who), steps)

@@ -65,7 +65,7 @@ def _json(data: object) -> Iterator[str]:
         return
     yield "["
     for index, item in enumerate(data):
-        yield ",\n" * bool(index) + _ascii_json(item)
+        yield f",\n{_ascii_json(item)}" if index else _ascii_json(item)
     yield "]\n"
 
 

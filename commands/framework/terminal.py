@@ -67,10 +67,6 @@ def to_type(command: str) -> Line:
     return Line(f"  {command}", "bold", hang=None)
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def tell(lines: Lines) -> None:
     """Prints what is not the command's answer: problems, questions and news."""
     PROGRESS.clear()

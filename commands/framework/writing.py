@@ -9,12 +9,12 @@ from commands.framework.options import flag, members, option
 from commands.framework.pen import Pen
 from commands.framework.reply import Reply
 from commands.framework.session import Session
-from commands.framework.terminal import count
 from commands.framework.ways import Call, Managing
 from ledger.casting import Cast
 from ledger.errors import Refusal
 from ledger.game.dice import parse_faces
 from ledger.game.model import Command, Exhausted
+from ledger.game.words import count
 
 TIMES_LIMIT = 500
 

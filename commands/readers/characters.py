@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from commands.readers.actor import read_actor
@@ -42,36 +43,42 @@ class Newcomer(NamedTuple):
 def read_characters(
     game: Game, problems: Problems, ignored: Iterable[str], sheet: str
 ) -> list[Newcomer]:
-    keys: dict[str, str] = dict.fromkeys(map(fold, ignored), "")  # by folded column
+    records = list(islice(_records(problems, sheet), LIMIT + 1))
+    if len(records) > LIMIT:
+        raise Refusal(f"One file can hold {LIMIT:,} characters. Split it.")
+    keys = _keys(game, (column for each in records for column in each.cells), ignored, problems)
     taken = {fold(who.name): "in the campaign" for who in game.characters.values()}
-    newcomers, unknown = [], []
-    for where, cells in _records(problems, sheet):
+    newcomers = []
+    for where, cells in records:
         row: dict[str, str] = {}
         for column, cell in cells.items():
-            if fold(column) not in keys:
-                keys[fold(column)] = ""
-                with problems.at(f'Column "{column[:60]}"'):
-                    unknown.append(column)
-                    keys[fold(column)] = _key(game, column)
-                    unknown.pop()
-            if (key := keys[fold(column)]) and cell and row.setdefault(key, cell) != cell:
-                problems.add(where, f"two columns give {key}, and they differ.")
+            if cell and column in keys and row.setdefault(keys[column], cell) != cell:
+                problems.add(where, f"two columns give {keys[column]}, and they differ.")
         newcomers.append(newcomer := _newcomer(game, where, row, problems))
         if newcomer.name and fold(newcomer.name) in taken:
             problems.add(where, f'"{newcomer.name}" is already {taken[fold(newcomer.name)]}.')
         taken.setdefault(fold(newcomer.name), f"in {where.lower()}")
-        if len(newcomers) > LIMIT:
-            raise Refusal(f"One file can hold {LIMIT:,} characters. Split it.")
-    if unknown:
-        ignoring = (word for column in unknown for word in ("--ignore", column[:60]))
-        problems.hints += [
-            hint("character", "template"),
-            hint("character", "import", problems.path, *ignoring),
-        ]
     problems.refuse_if_any()
     if not newcomers:
         raise Refusal(f"{problems.path} holds no characters. Put one on each row.")
     return newcomers
+
+
+def _keys(
+    game: Game, columns: Iterable[str], ignored: Iterable[str], problems: Problems
+) -> dict[str, str]:
+    """The sheet key of each column that has one."""
+    unwanted, keys = set(map(fold, ignored)), dict[str, str]()
+    every = dict.fromkeys(columns)
+    wanted = [column for column in every if fold(column) not in unwanted]
+    for column in wanted:
+        with problems.at(f'Column "{column[:60]}"'):
+            keys[column] = _key(game, column)
+    if len(keys) < len(wanted):
+        options = (word for c in every if c not in keys for word in ("--ignore", c[:60]))
+        problems.hints.append(hint("character", "template"))
+        problems.hints.append(hint("character", "import", problems.path, *options))
+    return keys
 
 
 def _records(problems: Problems, sheet: str) -> Iterable[Record]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from commands.framework.terminal import count
 from ledger.errors import Refusal
+from ledger.game.words import count
 
 LIMIT = 200
 

@@ -27,11 +27,8 @@ def read_roll_sheet(problems: Problems, ignored: Iterable[str], sheet: str) -> l
             problem = f"it is not one of {', '.join(COLUMNS)}. To leave it out, give --ignore."
             problems.add(f'Column "{column[:60]}"', problem)
         with problems.at(where):
-            die, note, date = (
-                _die(row["die"], row["face"]),
-                row.get("note", ""),
-                row.get("date", ""),
-            )
+            die = _die(row["die"], row["face"])
+            note, date = row.get("note", ""), row.get("date", "")
             check_name(row["who"])
             check_name(row.get("id", "") + date or "none")
             check_text(note or "none", "note")

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from commands.framework.terminal import WIDTH, Line, Style, columns, count
+from commands.framework.terminal import WIDTH, Line, Style, columns
 from ledger.game.clock import format_duration
+from ledger.game.words import count
 from projections.fairness import CAVEAT, Tally, bins
 from projections.odds import Odds
 
@@ -48,8 +49,9 @@ def roll_odds_lines(
         rows = rows[:: -(-len(rows) // ROWS)]
     table = [(total, _percent(p), _percent(tail), _bar(p, max(chances))) for total, p, tail in rows]
     yield from columns([("Total", "Chance", "At least", ""), *table], 0)
-    some = f" These are {len(rows)} of {len(chances):,} totals; --json has all."
-    yield f"The average is {average:,.2f}." + some * (len(rows) < len(chances))
+    yield f"The average is {average:,.2f}."
+    if len(rows) < len(chances):
+        yield f"These are {len(rows)} of {len(chances):,} totals. --json has them all."
     if not exact:
         yield "Exploding dice have no end, so very long runs of them are cut short."
 

@@ -38,16 +38,19 @@ def standing_of(view: EntryView) -> str:
             return "Rejudged: this is its outcome now, not the one that it recorded."
         case "kept":
             return "Kept by a GM's ruling."
-    return "Late: it counts under the clock or turn that its author had seen." * view.late
+    return "Late: it counts under the clock or turn that its author had seen." if view.late else ""
 
 
 def brief(view: EntryView) -> str:
     """All that matters of an entry, in a sentence."""
     outcome = f": {view.gist}" if view.gist else "".join(f". {line}" for line in view.working)
-    tags = [*dict.fromkeys(die.source for die in view.dice), *["late"] * view.late]
-    tags += [view.status] if view.status != "applied" else []
-    text = view.summary + outcome
-    return text + (f" [{', '.join(tags)}]" if tags else "") + (f" ({view.note})" * bool(view.note))
+    tags = list(dict.fromkeys(die.source for die in view.dice))
+    if view.late:
+        tags.append("late")
+    if view.status != "applied":
+        tags.append(view.status)
+    tagged = f" [{', '.join(tags)}]" if tags else ""
+    return view.summary + outcome + tagged + (f" ({view.note})" if view.note else "")
 
 
 def brief_line(view: EntryView, indent: int = 2) -> Line:

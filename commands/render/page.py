@@ -8,9 +8,10 @@ import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from commands.framework.terminal import count, printable
+from commands.framework.terminal import printable
 from commands.render.entries import brief, standing_of
 from commands.render.status import clock_text
+from ledger.game.words import count
 from ledger.history.entry import SHORT
 from projections.advances import Advance
 from projections.entries import ROUTINE, EntryView

@@ -8,7 +8,8 @@ from projections.sheet import SheetView, SkillView
 
 def sheets_lines(sheets: Sequence[SheetView]) -> Iterator[str | Line]:
     for index, sheet in enumerate(sheets):
-        yield from [""] * bool(index)
+        if index:
+            yield ""
         yield from sheet_lines(sheet)
     if not sheets:
         yield "There are no characters. Add one with: rollbook character add NAME"

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from commands.framework.terminal import Line, columns, count, to_type
+from commands.framework.terminal import Line, columns, to_type
 from commands.render.entries import brief_line, change_lines
 from ledger.errors import hint
+from ledger.game.words import count
 from ledger.history.entry import SHORT
 from projections.account import Account
 from projections.status import ClockView, MemberView, Status
@@ -22,10 +23,10 @@ def status_lines(status: Status) -> Iterator[str | Line]:
     role = "a GM" if status.gm else "a player"
     you = f"You are {status.you}, {role}." if status.you else "This device can read, but not write."
     yield Line(status.title, "bold")
-    yield f"{you} {count(status.entries, 'entry', 'entries')}, digest {status.digest[:12]}."
+    yield f"{you} {count(status.entries, 'entry')}, digest {status.digest[:12]}."
     yield clock_text(status.clock)
     yield from columns(
-        (who.name, *[who.time] * status.clock.in_use, "; ".join(who.notes))
+        (who.name, who.time if status.clock.in_use else "", "; ".join(who.notes))
         for who in status.characters
     )
     if status.unanswered:
@@ -41,13 +42,13 @@ def status_lines(status: Status) -> Iterator[str | Line]:
     yield from _requests(status.requests, status.gm)
     yield from _review(status.review)
     if status.unsynced:
-        yield f"{count(status.unsynced, 'entry', 'entries')} not yet shared: rollbook sync"
+        yield f"{count(status.unsynced, 'entry')} not yet shared: rollbook sync"
 
 
 def account_lines(account: Account, gm: bool) -> Iterator[str | Line]:
     for each in account.contributions:
         late = f", {each.late} late" if each.late else ""
-        yield Line(f"From {each.author}: {count(each.entries, 'entry', 'entries')}{late}", "bold")
+        yield Line(f"From {each.author}: {count(each.entries, 'entry')}{late}", "bold")
         if earlier := each.entries - len(each.latest):
             yield f"  {earlier:,} earlier, then:"
         yield from map(brief_line, each.latest)
@@ -72,4 +73,4 @@ def _requests(requests: list[MemberView], gm: bool) -> Iterator[str | Line]:
 
 def _review(number: int) -> Iterator[Line]:
     if number:
-        yield Line(f"{count(number, 'entry', 'entries')} to rule on: rollbook review", "warning")
+        yield Line(f"{count(number, 'entry')} to rule on: rollbook review", "warning")

@@ -175,7 +175,8 @@ def _revisions(history: History) -> dict[str, list[tuple[int, Standing]]]:
             matter.update(ruling.entries)
         for id, standing in revised.items():
             revisions[id].append((place, standing))
-            matter.update([id] * (standing.effect() != UNRULED))
+            if standing.effect() != UNRULED:
+                matter.add(id)
     return {id: each for id, each in revisions.items() if id in matter}
 
 

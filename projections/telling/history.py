@@ -28,7 +28,7 @@ def headline(command: Command, story: Story) -> str | None:
         case members.Found(title=title, name=name):
             return f"{name} founds {title}"
         case members.Admit(name=name, device=device, gm=gm):
-            return f"{name} is admitted{' as a GM' * gm}, on device {fingerprint(device)}"
+            return f"{name} is admitted{' as a GM' if gm else ''}, on device {fingerprint(device)}"
         case members.AddMember(name=name):
             return f"New member: {name}"
         case members.AskToJoin(name=name):

@@ -7,6 +7,7 @@ from ledger.game.clock import format_duration, format_time
 from ledger.game.dice import die_name
 from ledger.game.model import Command, Event
 from ledger.game.settings import format_setting
+from ledger.game.words import count
 from projections.telling.story import Story, title, value_text
 
 _WHOLE = re.compile(r"-?[0-9]{1,16}").fullmatch
@@ -51,7 +52,7 @@ def tell(event: Event, story: Story) -> bool:
         case levels.PointsGained(skill=skill, points=points, faces=faces):
             if faces:
                 story.sums.append(("Points", " + ".join(map(story.die, faces)), f"= {points}", ""))
-            story.effects.append(f"{title(skill)} gains {points} point{'s' * (points != 1)}.")
+            story.effects.append(f"{title(skill)} gains {count(points, 'point')}.")
         case levels.SkillIncreased(skill=skill, to=level, cost=cost):
             spent = f", for {cost} points" if cost else ""
             story.effects.append(f"{title(skill)} {level - 1} → {level}{spent}.")

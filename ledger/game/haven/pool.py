@@ -7,6 +7,7 @@ from ledger.game.haven.turns import Goal, Pursuit, Tested
 from ledger.game.model import CharacterEvent, Event, Scene
 from ledger.game.names import Id, check_name, fold
 from ledger.game.state import Character, Game, Sheet
+from ledger.game.words import count
 
 
 class PoolSwitched(CharacterEvent, frozen=True, tag="pool-switched"):
@@ -21,7 +22,7 @@ class PoolSwitched(CharacterEvent, frozen=True, tag="pool-switched"):
     def loss(self, game: Game) -> str:
         return (
             f'This is a pool switch: {game.name_of(self.who)} moves from "{self.left}" to '
-            f'"{self.pool}", and forfeits {self.forfeited} point{"s" * (self.forfeited != 1)}.'
+            f'"{self.pool}", and forfeits {count(self.forfeited, "point")}.'
         )
 
 
