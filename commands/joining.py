@@ -72,6 +72,7 @@ def _first_copy(session: Session, url: str, directory: Path | None) -> WorkingCo
     if url.lower().endswith((".yaml", ".yml")):
         file = Path(url).expanduser()
         return bundle.unpack(file, directory or Path(slug(file.stem)), session.home, PROGRESS)
+    PROGRESS.show("Fetching the campaign...")
     return WorkingCopy(clone(url, directory or default_directory(url)), session.home, PROGRESS)
 
 

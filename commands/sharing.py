@@ -39,6 +39,7 @@ def sync(
     """
     if not 0 <= every <= 86_400:
         raise Refusal("--every runs from 0 to 86,400 seconds.")
+    PROGRESS.show("Syncing...")
     exchange, said = syncing.sync(session.copy, remote), ""
     while watch:
         if exchange.arrived or exchange.pushed or exchange.answered:

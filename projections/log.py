@@ -9,6 +9,7 @@ from ledger.game.skills import base_skill
 from ledger.game.state import Game
 from ledger.history.catalog import COMMANDS, EVENTS
 from ledger.history.entry import canonical, plain
+from ledger.progress import tracked
 from ledger.storage.index import MENTIONING
 from ledger.storage.timeline import Timeline
 from projections.entries import Judged, judged
@@ -69,7 +70,9 @@ def log(timeline: Timeline, wanted: Filter, last: int | None) -> Iterator[Judged
     """The last so many entries that pass, or all of them; oldest first."""
     where, values = _narrowed(timeline, wanted)
     order = "ORDER BY place" if last is None else "ORDER BY place DESC"
-    passing = filter(wanted.passes, judged(timeline, f"{where} {order}", *values))
+    candidates = judged(timeline, f"{where} {order}", *values)
+    candidates = tracked(candidates, "Reading the log", timeline.head.placed, timeline.progress)
+    passing = filter(wanted.passes, candidates)
     return passing if last is None else reversed(list(islice(passing, last)))
 
 

@@ -26,8 +26,9 @@ class Replayed(Struct):
 
 def replay(campaign: Campaign, stop: int | None, pinned: Mapping[str, Value]) -> Replayed:
     """Replays the store's entries before the place `stop`, with some settings `pinned`."""
-    timeline, bodies = campaign.timeline, {id: body for id, _, body in campaign.store.since(0)}
-    history = History(campaign.folder.campaign, bodies)
+    timeline, store = campaign.timeline, campaign.store
+    stored = tracked(store.since(0), "Reading the store", store.count, campaign.progress)
+    history = History(campaign.folder.campaign, {id: body for id, _, body in stored})
     nodes, real = history.order[:stop], timeline.departures(0) if pinned else {}
     statuses = dict.fromkeys(history.waiting if stop is None else (), "pending")
     changes: list[Change] = []

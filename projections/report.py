@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ledger import outside
 from ledger.campaign import Campaign
 from ledger.history.rulings import RULING_KINDS, Dispute, Ruling
-from ledger.progress import tracked
 from ledger.verify import Audit
 from projections.advances import Advance, advances
 from projections.entries import EntryView, Judged, view_of
@@ -50,7 +49,6 @@ def report(campaign: Campaign, audit: Audit) -> Report:
     game, timeline = campaign.game, campaign.timeline
     gains, placed = advances(timeline), timeline.head.placed
     everyone = sorted(game.characters.values(), key=lambda who: (who.retired, who.name.casefold()))
-    entries = tracked(log(timeline, Filter(), None), "Writing the log", placed, campaign.progress)
     return Report(
         title=game.title,
         made=outside.now()[:10],
@@ -63,7 +61,7 @@ def report(campaign: Campaign, audit: Audit) -> Report:
         review=review(timeline),
         cases=list(_cases(campaign)),
         audit=audit,
-        log=(each.view() for each in entries),
+        log=(each.view() for each in log(timeline, Filter(), last=None)),
     )
 
 

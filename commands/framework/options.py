@@ -56,7 +56,7 @@ def skills(game: Game) -> list[str]:
 
 
 def _completer(names: Names | None) -> Callable[..., list[str]] | None:
-    def complete(ctx: typer.Context) -> list[str]:
+    def complete(ctx: typer.Context, incomplete: str) -> list[str]:
         from commands.framework.session import Session
 
         session = Session(ctx.find_root().params.get("directory"))
@@ -67,7 +67,9 @@ def _completer(names: Names | None) -> Callable[..., list[str]] | None:
                 )
         except Refusal:
             return []
-        return [name for name in map(_as_one_word, found) if name]
+        # Names ignore letter case, but a shell offers only what starts exactly as typed.
+        words, start = filter(None, map(_as_one_word, found)), len(incomplete)
+        return [incomplete + w[start:] for w in words if w[:start].lower() == incomplete.lower()]
 
     return complete if names else None
 

@@ -101,13 +101,18 @@ class _ProgressLine:
         self.due, self.shown = time.monotonic() + self.PATIENCE, False
 
     def __call__(self, doing: str, done: int, total: int) -> None:
-        if total > 20 and time.monotonic() >= self.due and sys.stderr.isatty():
-            typer.echo(f"\r{f'{doing}: {done / total:.0%}':<40}", nl=False, err=True)
-            self.due, self.shown = time.monotonic() + 0.1, True
+        if total > 20 and time.monotonic() >= self.due:
+            self.show(f"{doing}: {done / total:.0%}")
+            self.due = time.monotonic() + 0.1
+
+    def show(self, text: str) -> None:
+        if sys.stderr.isatty():
+            typer.echo(f"{text:<40}\r", nl=False, err=True)
+            self.shown = True
 
     def clear(self) -> None:
         if self.shown:
-            typer.echo(f"\r{'':<40}\r", nl=False, err=True)
+            typer.echo(f"{'':<40}\r", nl=False, err=True)
         self.due, self.shown = time.monotonic() + self.PATIENCE, False
 
 

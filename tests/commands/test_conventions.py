@@ -102,6 +102,7 @@ def test_bytes_that_are_not_text_are_refused(table):
         ("pra", ["practice"]),
         ("haven fe", ["feat"]),
         ("practice M", ["Mira", "Mira-Vance"]),
+        ("show to", ["tobin"]),
         ("practice Mira ath", ["athletics", "athletics/climbing"]),
         ("train Mira athletics --trainer B", ["Borin"]),
     ],
