@@ -66,6 +66,8 @@ def report(
     from commands.render import page
     from projections.report import report
 
+    if not file.suffix and not file.is_dir():
+        file = file.with_suffix(".html")  # without which it would not open in a browser
     _claim(session, file, page.HEADER.encode())
     audit = verify(session.copy)
     session.use(lambda campaign: replace_file(file, page.render(report(campaign, audit))))

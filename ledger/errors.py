@@ -22,10 +22,13 @@ def explained() -> Iterator[None]:
     """Turns what a user's files or text can make Python raise into refusals."""
     try:
         yield
+    except FileNotFoundError as error:
+        missing = error.filename or "that folder"
+        raise Refusal(f"Cannot find {missing}. Check its name, and the folder it is in.") from error
     except OSError as error:
         what = f"Cannot use {error.filename}" if error.filename else "Cannot read or write"
         raise Refusal(
-            f"{what}: {error.strerror or error}. Check the name, your permissions and the "
+            f"{what}: {error.strerror or error}. Check your permissions and the "
             "disk's free space, and try again."
         ) from error
     except UnicodeEncodeError:

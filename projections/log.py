@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ledger.game.names import choose, fold
+from ledger.errors import hint
+from ledger.game.names import find, fold
 from ledger.game.skills import base_skill
 from ledger.game.state import Game
 from ledger.history.catalog import COMMANDS, EVENTS
@@ -62,8 +63,8 @@ class Filter(NamedTuple):
 
 
 def type_named(name: str) -> str:
-    chosen = choose("event or command", name, (*TYPES, *_ALIASES))
-    return _ALIASES.get(chosen, chosen)
+    examples = (hint("log", "--type", each) for each in ("train", "skill-increased", "lockout"))
+    return find("event or command", name, {each: each for each in TYPES} | _ALIASES, *examples)
 
 
 def log(timeline: Timeline, wanted: Filter, last: int | None) -> Iterator[Judged]:

@@ -170,3 +170,13 @@ def test_colour_is_only_for_a_terminal_that_wants_it(table):
 def test_long_work_shows_progress_on_a_terminal(table, tmp_path):
     (tmp_path / "long.txt").write_text("note x\n" * 4000)
     assert "Running: " in on_a_terminal(table, "run long.txt", "")[1]
+
+
+def test_a_missing_file_is_named(gm):
+    for line in ("import", "run", "character import", "rolls import", "haven table add Fighter"):
+        assert "Cannot find nope.csv" in gm.refusal(f"{line} nope.csv")
+
+
+def test_a_report_gets_the_extension_that_it_needs(gm, tmp_path):
+    assert gm.run("report tuesday").file == "tuesday.html"
+    assert (tmp_path / "tuesday.html").exists()
