@@ -1,7 +1,9 @@
+import importlib
 import random
+import re
+import sys
 from unittest.mock import patch
 
-import d20
 import pytest
 
 from ledger.game.dice import Dice
@@ -65,6 +67,14 @@ def test_percentile_is_one_die(gm):
     assert (die.sides, die.face) == (100, 100)
 
 
+@pytest.fixture
+def d20(monkeypatch):
+    """Its parser library imports two modules under names that Python 3.15 has dropped."""
+    monkeypatch.setitem(sys.modules, "sre_parse", re._parser)
+    monkeypatch.setitem(sys.modules, "sre_constants", re._constants)
+    return importlib.import_module("d20")
+
+
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [
@@ -75,7 +85,7 @@ def test_percentile_is_one_die(gm):
         ("3d4r1", "3d4rr1"),
     ],
 )
-def test_totals_match_avraes_library_on_the_same_faces(ours, theirs):
+def test_totals_match_avraes_library_on_the_same_faces(d20, ours, theirs):
     for seed in range(200):
         rolled = roll(ours, Dice(str(seed)))
         faces = iter([die.face - 1 for die in rolled.dice()])
