@@ -32,6 +32,11 @@ WHOLE = (
     *("log --all --json", "log --all --csv", "export bundle.yaml", "import bundle.yaml"),
     *("report report.html", "undo {early} --yes", "redo --yes"),
 )
+RIVALS = {
+    **dict.fromkeys(["ledger bal", "hledger bal", "bean-check, cached"], "show"),
+    "bean-check, uncached": "replay",
+}
+BESIDE = " beside "
 
 
 class Stopwatch:
@@ -48,8 +53,9 @@ class Stopwatch:
         if status:
             sys.exit(f"{name} failed at {size}")
 
-    def median(self, name, size):
-        return median(self.seconds[name, size])
+    def ratio(self, one, other):
+        """Each run is compared with its neighbour in time, since a shared machine's speed drifts."""
+        return median(a / b for a, b in zip(self.seconds[one], self.seconds[other], strict=True))
 
 
 class Bench:
@@ -109,37 +115,38 @@ def measure(scratch, sizes, runs, seed):
         bench.first_open()
     for bench in benches:
         bench.prepare()
-    for lines, repeats in ((EVERYDAY, runs), (OTHERS, 3)):
-        for line in lines * repeats:  # interleaved, so that a busy moment touches every size
-            watch.time("empty command", 0, empty)
-            for bench in benches:
-                bench.time(line)
-    for bench in benches * 5:
+    for line in EVERYDAY * runs:
+        for bench in benches:
+            bench.time(line)
+        watch.time(f"empty command{BESIDE}{line}", sizes[-1], empty)
+    for line in OTHERS * 3:
+        for bench in benches:
+            bench.time(line)
+    for bench in benches * 7:
         bench.sync()
     for bench in benches:
+        for name, words in [*bench.peers.items()] * 3:  # the median leaves out a cold first run
+            watch.time(name, bench.size, words)
+            bench.time(RIVALS[name], f"{RIVALS[name]}{BESIDE}{name}")
         for line in WHOLE:
             bench.time(line)
-        for name, words in [*bench.peers.items()] * 3:  # the median is past the first, cold run
-            watch.time(name, bench.size, words)
-        bench.time("replay")
-        bench.time("replay")
     return watch
 
 
 def ratios(watch, small, large):
-    def ratio(one, other):
-        return watch.median(*one) / watch.median(*other)
-
     for line in dict.fromkeys(EVERYDAY):
-        yield f"`{line}` / empty command", "at most 1.5", ratio((line, large), ("empty command", 0))
-        yield f"`{line}` / itself at {small:,}", "at most 1.15", ratio((line, large), (line, small))
-    pairs = [(peer, "show", 2) for peer in ("ledger bal", "hledger bal", "bean-check, cached")]
-    pairs += [("stock first open", "first open", 3), ("bean-check, uncached", "replay", 2)]
-    for theirs, ours, least in pairs:
+        empty = watch.ratio((line, large), (f"empty command{BESIDE}{line}", large))
+        yield f"`{line}` / empty command", "at most 1.5", empty
+        growth = watch.ratio((line, large), (line, small))
+        yield f"`{line}` / itself at {small:,}", "at most 1.15", growth
+    for theirs, ours in RIVALS.items():
         if (theirs, large) in watch.seconds:
-            yield f"{theirs} / `{ours}`", f"at least {least}", ratio((theirs, large), (ours, large))
+            lead = watch.ratio((theirs, large), (f"{ours}{BESIDE}{theirs}", large))
+            yield f"{theirs} / `{ours}`", "at least 2", lead
+    lead = watch.ratio(("stock first open", large), ("first open", large))
+    yield "stock first open / first open", "at least 3", lead
     sync = "sync, bringing 20"
-    yield f"`sync` / itself at {small:,}", "at most 2", ratio((sync, large), (sync, small))
+    yield f"`sync` / itself at {small:,}", "at most 2", watch.ratio((sync, large), (sync, small))
 
 
 def main():
@@ -157,8 +164,9 @@ def main():
     print(f"\n| Seconds | {' | '.join(f'{size:,}' for size in sizes)} | Peak MB |")
     print("| --- " * (len(sizes) + 2) + "|")
     for name, megabytes in watch.megabytes.items():
-        times = (watch.median(name, size if name != "empty command" else 0) for size in sizes)
-        print(f"| {name} | {' | '.join(f'{each:.2f}' for each in times)} | {megabytes:.0f} |")
+        if BESIDE not in name:
+            times = (f"{median(watch.seconds[name, size]):.2f}" for size in sizes)
+            print(f"| `{name}` | {' | '.join(times)} | {megabytes:.0f} |")
 
 
 if __name__ == "__main__":
