@@ -23,7 +23,8 @@ EVERYDAY = (
     *("show Hero-7", "show", "status", "log -n 20", "why {entry}"),
 )
 OTHERS = (
-    *("roll 4d6kh3", "note x", "haven feat Fresh Cleave", "undo", "redo", "undo", "review"),
+    *("roll 4d6kh3", "note x", "haven feat Fresh Cleave", "undo --yes", "redo"),
+    *("undo --yes", "review"),
     *("why Hero-7 athletics", "log Hero-7", "log --face 7 --grep hero", "log --grep nothing"),
     *("show Hero-7 --at {entry}", "odds practice Fresh logic", "member list"),
 )
@@ -54,7 +55,7 @@ class Stopwatch:
             sys.exit(f"{name} failed at {size}")
 
     def ratio(self, one, other):
-        """Each run is compared with its neighbour in time, since a shared machine's speed drifts."""
+        """Compares each run with its neighbour in time, as a shared machine's speed drifts."""
         return median(a / b for a, b in zip(self.seconds[one], self.seconds[other], strict=True))
 
 
