@@ -1,5 +1,6 @@
 """`run`: many commands as one."""
 
+import gc
 import re
 import shlex
 from collections.abc import Iterator
@@ -45,6 +46,8 @@ def run(
 
 def _replies(session: Session, file: Path, lines: list[str]) -> Iterator[Reply]:
     for number, line in enumerate(tracked(lines, "Running", len(lines), PROGRESS), 1):
+        if number % 500 == 0:
+            gc.collect(0)  # collection is switched off, and parsing a line leaves cycles behind
         where = f"Line {number} of {'the input' if str(file) == '-' else file}"
         try:
             with explained():
