@@ -1,6 +1,6 @@
 """One run of a command: finding the campaign, opening it, and asking with its lock released."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
@@ -44,7 +44,7 @@ class Session:
         self.note = ""
         self.agreed: set[tuple[object, ...]] = set()
         self.faces: tuple[int, ...] = ()  # typed at a prompt
-        self._told: set[str | Line] = set()
+        self._told: set[str] = set()
 
     @cached_property
     def copy(self) -> WorkingCopy:
@@ -78,7 +78,8 @@ class Session:
         def attended(campaign: Campaign) -> T:
             nonlocal warnings
             warnings = campaign.warnings
-            self.warn([*troubles(campaign, campaign.arrived), *_news(campaign)])
+            self.warn(troubles(campaign, campaign.arrived))
+            _tell_news(campaign)
             return work(campaign)
 
         try:
@@ -86,10 +87,11 @@ class Session:
         finally:
             self.warn(warnings)
 
-    def warn(self, lines: Lines) -> None:
-        if new := [line for line in dict.fromkeys(lines) if line not in self._told]:
+    def warn(self, warnings: Iterable[str]) -> None:
+        """Says each once, however often the campaign is opened."""
+        if new := [each for each in dict.fromkeys(warnings) if each not in self._told]:
             self._told.update(new)
-            tell(Line(line, "warning") if isinstance(line, str) else line for line in new)
+            tell(Line(each, "warning") for each in new)
 
     def confirm(self, warning: str, preview: Lines = ()) -> None:
         """Returns only if the user has agreed to just this."""
@@ -122,12 +124,12 @@ def _ask_face(needed: FaceNeeded) -> int:
             tell([refusal.reason])
 
 
-def _news(campaign: Campaign) -> Iterator[str | Line]:
+def _tell_news(campaign: Campaign) -> None:
     """What entries that came by plain git, a shared drive or a zip have changed."""
     if campaign.changes and campaign.arrived[0] > 1:
         from commands.render.entries import change_lines
         from projections.account import news
 
         if changes := news(campaign.timeline, campaign.arrived, campaign.changes):
-            yield "Entries that just came in changed these outcomes:"
-            yield from change_lines(changes)
+            tell([Line("Entries that just came in changed these outcomes:", "warning")])
+            tell(change_lines(changes))

@@ -19,9 +19,10 @@ COLUMNS = (*sorted(REQUIRED), "id", "note", "date")
 def read_roll_sheet(problems: Problems, ignored: Iterable[str], sheet: str) -> list[Found]:
     """A row with no id is known by what it says, and by how many rows above say the same."""
     rolls: list[Found] = []
-    seen, known = Counter[str](), {*COLUMNS, *map(fold, ignored)}
+    seen, known = Counter[str](), set(COLUMNS)
+    unwanted = set(map(fold, ignored)) - REQUIRED
     for where, cells in read_spreadsheet(problems, REQUIRED.issubset, "who, die and face", sheet):
-        row = {fold(column): cell for column, cell in cells.items()}
+        row = {fold(column): cell for column, cell in cells.items() if fold(column) not in unwanted}
         for column in sorted(row.keys() - known):
             known.add(column)
             problem = f"it is not one of {', '.join(COLUMNS)}. To leave it out, give --ignore."

@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import chisquare
 
 from ledger.game.dice import Dice
+from ledger.game.haven.trained_goals import TrainFeat
 from ledger.game.newera.practice import Practise
 from ledger.game.rolls import Roll
 from ledger.history.sealed import CHAIN_LENGTH, Answer, links_from, sealed_seed
@@ -192,3 +193,20 @@ def test_a_hundred_thousand_d20s_are_uniform(source, world):
     counts = Counter(Dice(seed).roll(20) for seed in seeds)
     assert sorted(counts) == list(range(1, 21))
     assert chisquare(list(counts.values())).pvalue > 0.01
+
+
+@pytest.mark.parametrize("old_parents", [False, True])
+def test_a_crafted_action_does_not_get_round_an_open_declaration(sealed, old_parents):
+    earlier = heads(sealed.ana)
+    declared = sealed.ana.run("haven feat Mira Cleave")
+    rival = TrainFeat(id_of(sealed.ana, "Mira"), "Cleave")
+    id = forge(sealed.ana, rival, faces=(1,), parents=earlier if old_parents else None)
+    sealed.sync()
+    assert [sealed.gm.entry(each).status for each in (declared.id, id)] == ["applied", "refused"]
+
+
+def test_the_judge_refuses_an_action_behind_an_open_declaration_under_any_policy(group):
+    group.ana.run("practice Mira athletics --sealed")
+    id = forge(group.ana, practise(group.ana), faces=(20, 4, 4))
+    group.sync()
+    assert "awaits the GM's answer" in group.gm.entry(id).reason

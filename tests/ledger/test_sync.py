@@ -90,3 +90,12 @@ def test_watch_keeps_syncing(tmp_path):
                 assert any(text in line for line in watcher.stdout)
         finally:
             watcher.kill()
+
+
+def test_changes_that_read_alike_are_each_announced_in_full(group):
+    group.ana.script(*["check Mira logic --dc 10 --dice 9"] * 2)
+    group.gm.run("character set Mira logic=1")
+    group.gm.run("sync")
+    group.ana.git("pull")
+    said = group.ana.warnings()
+    assert (said.count("was rolled 9, failure"), said.count("now rolled 9, success")) == (2, 2)

@@ -118,3 +118,9 @@ def test_every_bad_row_is_named(gm, tmp_path):
     (tmp_path / "r.csv").write_text("who,die,face,mood\nSam,2d6,7,\nSam,d6,7,\n,d6,1,\nSam,d6,x,\n")
     said = gm.refusal("rolls import r.csv")
     assert all(each in said for each in ('"mood"', "Row 2", "Row 3", "Row 4", "Row 5"))
+
+
+def test_an_ignored_column_is_left_out_even_if_it_is_a_known_one(gm, tmp_path):
+    (tmp_path / "r.csv").write_text("who,die,face,note,mood\nSam,d6,2,The butler did it,glum\n")
+    assert gm.run("rolls import r.csv --ignore Note --ignore mood").added == 1
+    assert b"butler" not in b"".join(gm.files().values())
