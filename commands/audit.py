@@ -95,7 +95,7 @@ def fairness(
 
 
 def _replay_lines(result: replaying.Replayed, what_if: bool) -> Iterator[str | Line]:
-    statuses = ", ".join(f"{n:,} {status}" for status, n in result.statuses.items() if n)
+    statuses = ", ".join(f"{n:,} {status}" for status, n in result.statuses.items())
     yield f"Replayed {count(result.entries, 'entry')} from nothing: {statuses}."
     if not what_if:
         yield f"Digest {result.digest}"

@@ -5,7 +5,7 @@ from typing import Annotated
 from commands.framework.options import argument, flag, members, option
 from commands.framework.pen import Pen
 from commands.framework.reply import Reply
-from commands.framework.terminal import Line, Lines, columns, to_type
+from commands.framework.terminal import Line, columns, to_type
 from commands.framework.ways import Reading
 from commands.framework.writing import Writing
 from ledger import membership
@@ -61,18 +61,11 @@ def admit(
             f"{fingerprint(admission.device)}. Check that fingerprint with them."
         )
     id = membership.enact(pen.campaign, admission, pen.note)
-    played = any(w.texts.get("player") == admission.member for w in pen.game.characters.values())
-    next_steps: list[str | Line] = (
-        []
-        if played or gm
-        else [
-            "To give them a character:",
-            to_type(hint("character", "set", "WHO", f"player={admission.name}")),
-        ]
-    )
-    return pen.reply(
-        id, *next_steps, "They can play once you have both synced:", to_type(hint("sync"))
-    )
+    steps: list[str | Line] = []
+    if not gm and not pen.game.played_by(admission.member):
+        steps.append("To give them a character:")
+        steps.append(to_type(hint("character", "set", "WHO", f"player={admission.name}")))
+    return pen.reply(id, *steps, "They can play once you have both synced:", to_type(hint("sync")))
 
 
 @Writing.command
@@ -88,11 +81,7 @@ def remove(pen: Pen, name: Name, device: Device = None) -> Reply:
             f"This cannot be undone, and whatever {name} did that has not reached this copy will "
             "not count. Sync first if you have not."
         )
-    played = [
-        w.name for w in pen.game.characters.values() if w.texts.get("player") == removal.member
-    ]
-    handovers = [to_type(hint("character", "set", who, "player=NAME")) for who in played]
-    advice: Lines = (
-        ["To pass their characters on:", *handovers] if removal.leaves and played else []
-    )
-    return pen.reply(id, *advice)
+    if not (removal.leaves and (played := pen.game.played_by(removal.member))):
+        return pen.reply(id)
+    handovers = (to_type(hint("character", "set", who, "player=NAME")) for who in played)
+    return pen.reply(id, "To pass their characters on:", *handovers)

@@ -11,7 +11,7 @@ from ledger.game.names import near_miss
 from ledger.game.newera.checks import Check
 from ledger.game.newera.practice import Practise
 from ledger.game.newera.training import Train
-from ledger.game.skills import skill_named
+from ledger.game.skills import known_skills, skill_named
 from ledger.game.state import Game
 
 Skill = Annotated[
@@ -75,8 +75,8 @@ def check(
 
 def _skill(game: Game, who: str, text: str) -> str:
     """Any specialty or knowledge can be named, so a slip of the finger would start a new one."""
-    skill, known = skill_named(game, text), skills(game)
-    if skill in known:
+    skill = skill_named(game, text)
+    if skill in known_skills(game) or skill in (known := skills(game)):
         return skill
     mark = "/" if "/" in skill else ":"
     family, _, subject = skill.rpartition(mark)

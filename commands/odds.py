@@ -10,8 +10,6 @@ from commands.framework.session import Session
 from commands.framework.ways import Call, Declared, Reading, Standalone
 from commands.render.chances import odds_lines, roll_odds_lines
 from ledger.errors import Refusal
-from ledger.game.model import Command
-from ledger.game.state import Game
 from projections.odds import odds
 
 TURNS_LIMIT = 50
@@ -22,21 +20,21 @@ class Weighing(Reading):
 
     def perform(self, session: Session, call: Call) -> Reply:
         game = session.campaign.game
-        return self.weigh(game, call(game))
-
-    def weigh(self, game: Game, command: Command, turns: int = 0) -> Reply:
-        chances = odds(game, command, turns)
+        chances = odds(game, call(game), self.turns_ahead())
         return Reply(chances, odds_lines(chances))
+
+    def turns_ahead(self) -> int:
+        return 0
 
 
 @dataclass(repr=False, eq=False)
 class WeighingGoals(Weighing):
     turns: Annotated[int, option("--turns", "N", "How many turns to look ahead. Default: 5.")] = 5
 
-    def weigh(self, game: Game, command: Command, turns: int = 0) -> Reply:
+    def turns_ahead(self) -> int:
         if not 1 <= self.turns <= TURNS_LIMIT:
             raise Refusal(f"--turns runs from 1 to {TURNS_LIMIT}.")
-        return super().weigh(game, command, self.turns)
+        return self.turns
 
 
 def _weighed(action: Declared, way: type[Weighing] = WeighingGoals) -> Declared:

@@ -13,7 +13,7 @@ from commands.framework.terminal import Line, to_type
 from commands.framework.ways import Reading
 from commands.framework.writing import Writing
 from commands.readers.assignments import read_assignments
-from commands.render.entries import brief, brief_line, change_lines, entry_lines
+from commands.render.entries import brief_line, change_lines, entry_lines
 from ledger import overruling
 from ledger.campaign import Campaign
 from ledger.errors import Refusal, hint
@@ -179,8 +179,7 @@ def _rule(pen: Pen, ruling: Ruling, keep_later: bool) -> Reply:
 
 
 def _target_lines(targets: list[EntryView], total: int) -> Iterator[str | Line]:
-    for target in targets:
-        yield Line(f"  {target.id[:SHORT]}  {brief(target)}", hang=SHORT + 4)
+    yield from (brief_line(target)._replace(style="") for target in targets)
     if total > len(targets):
         yield f"  and {total - len(targets):,} more."
     if total == 1 and targets[0].status == "rejudged":

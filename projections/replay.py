@@ -44,8 +44,8 @@ def replay(campaign: Campaign, stop: int | None, pinned: Mapping[str, Value]) ->
 
     game = history.judge.state.game
     cached = (timeline.state if stop is None else timeline.state_before(stop)).game
-    same, counts = digest(game) == digest(cached), dict(Counter(statuses.values()))
-    result = Replayed(len(statuses), digest(game), same, counts)
+    reached, counts = digest(game), dict(Counter(statuses.values()))
+    result = Replayed(len(statuses), reached, reached == digest(cached), counts)
     if pinned:
         result.changed, result.changes = len(changed), change_views(timeline, changes)
         result.differences = list(differences(cached, game))

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from ledger.errors import Refusal
 from ledger.game.expression import Expression, Group, Operation, among, parse
-from ledger.game.rolls import OPERATORS
+from ledger.game.rolls import OPERATORS, TOTAL_LIMIT
 
 WORK_LIMIT = 3_000_000  # steps, which take a few seconds
 OUTCOME_LIMIT = 20_000
@@ -46,7 +46,7 @@ class _Reckoner:
                 return OPERATORS[sign](one, other)
             case Group():
                 return self.group(expression)
-        if expression >= 2**53:
+        if expression >= TOTAL_LIMIT:
             raise Refusal("That number is too large. Use smaller ones.")
         return Die([expression])
 

@@ -111,8 +111,7 @@ def members(campaign: Campaign) -> list[MemberView]:
         grants = campaign.timeline.head.roster.devices_of(id)
         devices = [DeviceView(fingerprint(g.device), "gm" if g.gm else "player") for g in grants]
         role = "left" if id in game.former_members else min([d.role for d in devices] or ["player"])
-        played = [who.name for who in game.characters.values() if who.texts.get("player") == id]
-        views.append(MemberView(name, role, devices, played))
+        views.append(MemberView(name, role, devices, game.played_by(id)))
     return views + asking(campaign)
 
 

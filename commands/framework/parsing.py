@@ -92,7 +92,7 @@ class Menu(TyperGroup):
 
 
 def summary_of(words: str) -> str:
-    return GROUPS.get(words) or declared(words).summary.partition("\n")[0]
+    return GROUPS.get(words) or declared(words).summary
 
 
 def _next_words(start: str, commands: dict[str, str]) -> list[str]:

@@ -18,9 +18,9 @@ from projections.lookup import entry_named
 
 
 class Pen:
-    def __init__(self, session: Session, note: str, during: str = "") -> None:
+    def __init__(self, session: Session, during: str = "") -> None:
         self.session, self.campaign = session, session.campaign
-        self.note, self._during = note, during
+        self.note, self._during = session.note, during
 
     @property
     def game(self) -> Game:

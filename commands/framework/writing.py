@@ -29,7 +29,7 @@ class Writing(Managing):
         return reply
 
     def pen(self, session: Session) -> Pen:
-        return Pen(session, session.note)
+        return Pen(session)
 
 
 class Ordering(Writing):
@@ -52,7 +52,7 @@ class Acting(Writing):
     ] = ""
 
     def pen(self, session: Session) -> Pen:
-        return Pen(session, session.note, self.during)
+        return Pen(session, self.during)
 
 
 @dataclass(repr=False, eq=False)

@@ -11,7 +11,7 @@ from unicodedata import normalize
 from commands.readers.problems import Problems
 from commands.readers.text import open_text
 from ledger.errors import Refusal
-from ledger.game.names import find, fold
+from ledger.game.names import choose, fold
 from ledger.storage.files import open_input
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -102,12 +102,12 @@ def _workbook_rows(path: Path, is_header: IsHeader, sheet: str) -> Rows:
     try:
         with open_input(path) as file:
             book = CalamineWorkbook.from_filelike(file)
-        names = {name: name for name in book.sheet_names}
+        names = book.sheet_names
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 False, preserve_errors=True
             )
-            for name in ([find("sheet", sheet, names)] if sheet else names)
+            for name in ([choose("sheet", sheet, names)] if sheet else names)
         }
     except CalamineError as error:
         raise Refusal(f"{path} cannot be read as a workbook ({error}). Save it again.") from None

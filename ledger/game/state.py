@@ -138,6 +138,10 @@ class Game(Struct):
         known = {each: id for id, each in self.members.items()}
         return find("member", name, known, hint("member", "add", name[:200]))
 
+    def played_by(self, member: str) -> list[str]:
+        """The names of a member's characters."""
+        return [who.name for who in self.characters.values() if who.texts.get("player") == member]
+
     def defined(self, kind: str, name: str) -> Definition | None:
         return self.definitions.get(kind, {}).get(fold(name))
 
