@@ -1,7 +1,6 @@
 """Checking the record: replay, verify, repair and fairness."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 from commands.framework.options import argument, members, option
@@ -67,10 +66,14 @@ def repair(session: Session) -> Reply:
 
     rollbook repair
     """
-    done, left = session.copy.use(
-        lambda campaign: (mending.repair(campaign), list(troubles(campaign, ()))), rootless=True
-    )
-    lines = list(_repair_lines(done, session.copy.directory / "set-aside"))
+
+    def mend(campaign: Campaign) -> tuple[mending.Repaired, list[str]]:
+        done = mending.repair(campaign)
+        session.warn(campaign.warnings)
+        return done, list(troubles(campaign, ()))
+
+    done, left = session.copy.use(mend, rootless=True)
+    lines = list(_repair_lines(done))
     if left:
         session.warn([*left, "Only another copy can supply that. Sync, or import their bundle."])
     elif not lines:
@@ -117,13 +120,13 @@ def _replay_lines(result: replaying.Replayed, what_if: bool) -> Iterator[str | L
     yield "Nothing was written."
 
 
-def _repair_lines(done: mending.Repaired, attic: Path) -> Iterator[str]:
+def _repair_lines(done: mending.Repaired) -> Iterator[str]:
     if done.from_git:
         yield f"Found {count(done.from_git, 'entry')} in git history."
     if done.restored:
         yield f"Wrote {count(done.restored, 'entry')} back."
     if done.cleaned:
-        yield f"Cleaned {', '.join(done.cleaned)}. The damaged text is kept in {attic}"
+        yield f"Cleaned {count(len(done.cleaned), 'file')}."
 
 
 def _or_none(value: object) -> str:

@@ -9,6 +9,7 @@ from commands.framework.terminal import columns
 from commands.framework.ways import Reading
 from commands.framework.writing import Acting, Ordering
 from commands.readers.assignments import check_new_name, read_assignments
+from commands.render.sheets import no_characters
 from ledger import outside
 from ledger.campaign import Campaign
 from ledger.game.keys import CHARACTER_FIELDS
@@ -16,6 +17,7 @@ from ledger.game.model import Command
 from ledger.game.names import new_id
 from ledger.game.sheets import AddCharacter, Rename, Retire, SetSheet
 from ledger.game.state import Game
+from ledger.secrecy import with_rows_read
 from projections.sheet import sheets_of
 
 _VALUES = "Sheet values, such as str=14 or money+=20. See: character template."
@@ -32,8 +34,10 @@ def add(
     rollbook character add Mira str=14 athletics=3 money=200
     """
     check_new_name(pen.game, name)
-    set, add = read_assignments(pen.game, values, CHARACTER_FIELDS, pen.game.now.clock.time)
-    who = new_id(name, outside.random_bytes(2))
+    set, add = read_assignments(
+        pen.game, values, CHARACTER_FIELDS, pen.game.now.clock.time, new=True
+    )
+    who = new_id(name, outside.random_bytes)
     return pen.reply(pen.order(AddCharacter(name, who=who, set=set, add=add)))
 
 
@@ -76,10 +80,10 @@ def roster(campaign: Campaign) -> Reply:
 
     rollbook character list
     """
-    sheets = sheets_of(campaign.game, retired=True)
+    sheets = sheets_of(with_rows_read(campaign, campaign.game), retired=True)
     rows = [
         (each.name, each.player or "the GM", "retired" if each.retired else each.time)
         for each in sheets
     ]
-    empty = ["There are no characters yet. Add one with: rollbook character add NAME"]
+    empty = [no_characters(campaign.is_gm)]
     return Reply(sheets, columns([("Character", "Played by", ""), *rows], 0) if rows else empty)

@@ -16,7 +16,7 @@ from commands.framework.ways import Standalone
 from ledger.errors import Refusal, hint
 from ledger.history.entry import SHORT
 from ledger.storage.folder import JOURNALS, Folder, refuse_if_taken
-from ledger.storage.git import Git
+from ledger.storage.git.program import Git, GitUnusable, program
 from ledger.storage.home import Home
 from projections import log
 from projections.status import status
@@ -93,7 +93,10 @@ class _Stage:
 
     def __init__(self, scratch: Path, quiet: bool) -> None:
         self.scratch, self.quiet = scratch, quiet
-        self.shared = shutil.which("git") is not None
+        try:
+            self.shared, self.trouble = bool(program()), ""
+        except GitUnusable as unusable:
+            self.shared, self.trouble = False, unusable.trouble
 
     def folder(self, person: str) -> str:
         return shlex.quote(str(self.scratch / person))
@@ -104,7 +107,7 @@ class _Stage:
 
     def seat(self, *players: str) -> None:
         if not self.shared:
-            self.say("git is not installed, so here Gail enters everything at one machine.")
+            self.say(f"git {self.trouble}, so Gail enters everything at one machine.")
             self.offstage(GM, *(f"member add {name}" for name in players))
             return
         Git(self.scratch)("init", "--quiet", "--bare", "remote")
@@ -157,7 +160,7 @@ def _keep(gm: Session, directory: Path, home: Home) -> None:
     home.working_copy(Folder(directory.resolve(), played.campaign))
     home.save_key(played.campaign, gm.home.key(played.campaign))
     shutil.copytree(played.path / JOURNALS, directory / JOURNALS, dirs_exist_ok=True)
-    Folder(directory, played.campaign).mark()
+    Folder(directory, played.campaign).furnish(gm.use(lambda campaign: campaign.game.format))
 
 
 def _closing(directory: Path | None) -> Iterator[str | Line]:

@@ -5,17 +5,18 @@ from pathlib import Path
 from typing import Annotated
 
 from commands.framework.options import argument, flag
+from commands.framework.outputs import claim
 from commands.framework.reply import Reply
 from commands.framework.session import Session
 from commands.framework.terminal import to_type
 from commands.framework.ways import Managing
 from ledger import bundle
 from ledger.campaign import Campaign
-from ledger.errors import Refusal, hint
+from ledger.errors import hint
 from ledger.game.words import count
+from ledger.secrecy import reveal_rows
 from ledger.settling import settle
 from ledger.storage.files import replace_file
-from ledger.storage.folder import JOURNALS, MARKER
 from ledger.storage.yaml_writer import flow
 from ledger.verify import verify
 from projections.sheet import SheetView, sheets_of
@@ -33,9 +34,11 @@ def export(
 
     rollbook export tuesday.yaml
     """
-    _claim(session, file, SHEETS_HEADER if sheets else bundle.HEADER)
+    claim(session, file, SHEETS_HEADER if sheets else bundle.HEADER)
 
     def write_sheets(campaign: Campaign) -> Reply:
+        reveal_rows(campaign)
+        campaign.commit()
         views = sheets_of(campaign.game, retired=True)
         replace_file(file, [SHEETS_HEADER, *(line.encode() for line in _sheets_text(views))])
         said = f"Wrote {count(len(views), 'sheet')} to {file}."
@@ -68,26 +71,14 @@ def report(
 
     if not file.suffix and not file.is_dir():
         file = file.with_suffix(".html")  # without which it would not open in a browser
-    _claim(session, file, page.HEADER.encode())
+    claim(session, file, page.HEADER.encode())
+    session.use(reveal_rows)
     audit = verify(session.copy)
     session.use(lambda campaign: replace_file(file, page.render(report(campaign, audit))))
     return Reply(
         {"file": str(file), "entries": audit.entries, "ok": audit.ok},
         [f"Wrote {file}. It opens in any browser, works offline, and holds no secrets."],
     )
-
-
-def _claim(session: Session, file: Path, header: bytes) -> None:
-    """Replaces an earlier file of the same kind freely, and any other only by agreement."""
-    folder, target = session.copy.folder.path, file.resolve()
-    if target == folder / MARKER or target.is_relative_to(folder / JOURNALS):
-        raise Refusal(f"{file} is part of the campaign itself. Choose another name.")
-    if file.exists() and not file.is_file():
-        raise Refusal(f"{file} is not a file. Give the name of the file to write.")
-    if file.exists():
-        with file.open("rb") as old:
-            if old.read(len(header)) not in (header, b""):
-                session.confirm(f"{file} is some other file, and would be replaced.")
 
 
 def _sheets_text(sheets: Iterable[SheetView]) -> Iterator[str]:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Annotated
 
 from commands.framework.options import argument, flag, option
+from commands.framework.outputs import write_lines
 from commands.framework.pen import Pen
 from commands.framework.reply import Reply
 from commands.framework.session import Session
-from commands.framework.terminal import Line, Lines, columns
+from commands.framework.terminal import Line, Lines, columns, to_type
 from commands.framework.ways import Standalone
 from commands.framework.writing import Writing
 from commands.readers.characters import read_characters
@@ -19,7 +20,7 @@ from commands.readers.roll20 import read_roll20
 from commands.readers.roll_sheet import read_roll_sheet
 from commands.render.entries import brief_line
 from ledger import outside
-from ledger.errors import Refusal
+from ledger.errors import Refusal, hint
 from ledger.game.keys import CHARACTER_FIELDS
 from ledger.game.names import new_id
 from ledger.game.rolls import ImportRoll
@@ -56,24 +57,33 @@ def characters(
             values["player"] = member_id(player)
             if values["player"] not in pen.game.members:
                 ids.append(pen.order(new_member(pen.campaign, player)))
-        who = new_id(name, outside.random_bytes(2))
+        who = new_id(name, outside.random_bytes)
         ids.append(pen.order(AddCharacter(name, who=who, set=values)))
         if retired:
             ids.append(pen.order(Retire(who)))
     views = [pen.view(id) for id in ids]
-    return Reply(views, [*map(brief_line, views), "To take all of that back: rollbook undo"])
+    stay = " New members stay." if any(view.type == "add-member" for view in views) else ""
+    return Reply(
+        views, [*map(brief_line, views), f"rollbook undo takes the characters back.{stay}"]
+    )
 
 
 @Standalone.command
 def template(
-    session: Session, csv: Annotated[bool, flag("--csv", "Print a header row to fill in.")] = False
+    session: Session,
+    file: Annotated[Path | None, argument("FILE", "Write a CSV file to fill in.")] = None,
+    csv: Annotated[bool, flag("--csv", "Print a header row to fill in.")] = False,
 ) -> Reply:
     """List every sheet key, or start a spreadsheet of characters.
 
-    rollbook character template --csv
+    rollbook character template party.csv
     """
     keys = {key: field.about for key, field in CHARACTER_FIELDS.items()}
     usual = ["name", "player", "class", *ABILITIES, "money", "hd", "caster-level", *SKILLS]
+    if file:
+        write_lines(session, file, [",".join(usual)])
+        said = f"Wrote {file}. Put a character on each row, and then:"
+        return Reply({"file": str(file)}, [said, to_type(hint("character", "import", file))])
     lines: Lines = [
         "Use these as KEY=VALUE, or as a spreadsheet's columns beside name. Capitals stand for a "
         "name of your choice.",

@@ -1,6 +1,7 @@
 """Getting a device into a campaign: asking to join, or restoring a key."""
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -14,11 +15,13 @@ from commands.framework.ways import Managing, Reading
 from ledger import bundle, membership
 from ledger.campaign import Campaign
 from ledger.errors import Refusal, hint
-from ledger.game.names import check_name, slug
+from ledger.game.names import check_name, fold, slug
 from ledger.history.device import Key, fingerprint
 from ledger.opening import WorkingCopy
-from ledger.storage.cloning import clone, default_directory
-from ledger.sync import has_remote, sync
+from ledger.storage.files import emptied_on_failure, expanded
+from ledger.storage.git import cloning
+from ledger.storage.home import VARIABLE
+from ledger.sync import NoRemote, sync
 from projections.entries import view_of
 
 
@@ -40,14 +43,17 @@ def join(
         raise typer.BadParameter("give either --as NAME or --recover.")
     if name is not None:
         check_name(name)
-    key = Key.recovered(_recovery_code()) if recover else None
-    if url:
-        session.copy = _first_copy(session, url, directory or session.directory)
-    here = session.copy.folder.path
-    inside = () if Path.cwd().resolve().is_relative_to(here) else ("-C", _short(here))
-    if key:
-        return session.use(lambda campaign: _recover(campaign, key, inside))
-    return _ask(session, name or "", inside)
+    key = Key.recovered(session.once(_recovery_code)) if recover else None
+    as_file = url.lower().endswith((".yaml", ".yml"))
+    with ExitStack() as stack:
+        if url:
+            session.copy = _first_copy(session, url, as_file, directory or session.directory, stack)
+        here = session.copy.folder.path
+        inside = () if Path.cwd().resolve().is_relative_to(here) else ("-C", _short(here))
+        if key:
+            return session.use(lambda campaign: _recover(session, campaign, key, inside))
+        request = session.use(lambda campaign: _ask(session, campaign, name or "", bool(url)))
+    return _send(session, name or "", request, inside, as_file)
 
 
 @Reading.command
@@ -68,21 +74,35 @@ def key(campaign: Campaign) -> Reply:
     )
 
 
-def _first_copy(session: Session, url: str, directory: Path | None) -> WorkingCopy:
-    if url.lower().endswith((".yaml", ".yml")):
-        file = Path(url).expanduser()
-        return bundle.unpack(file, directory or Path(slug(file.stem)), session.home, PROGRESS)
+def _first_copy(
+    session: Session, url: str, as_file: bool, directory: Path | None, stack: ExitStack
+) -> WorkingCopy:
+    """A new folder, which goes again if anything on the `stack` fails."""
+    file = expanded(url)
+    directory = directory or (Path(slug(file.stem)) if as_file else cloning.default_directory(url))
+    if not as_file:
+        cloning.refuse_unless_empty(directory)
+    if not directory.is_file() and not any(directory.glob("*")):
+        stack.enter_context(emptied_on_failure(directory, unless=cloning.SeveralCampaigns))
+    if as_file:
+        return bundle.unpack(file, directory, session.home, PROGRESS)
     PROGRESS.show("Fetching the campaign...")
-    return WorkingCopy(clone(url, directory or default_directory(url)), session.home, PROGRESS)
+    return WorkingCopy(cloning.clone(url, directory), session.home, PROGRESS)
 
 
 def _recovery_code() -> str:
     if interactive():
         return str(typer.prompt("Recovery code", hide_input=True, err=True))
-    return sys.stdin.read(1000)
+    return sys.stdin.read(1000) if sys.stdin else ""
 
 
-def _recover(campaign: Campaign, key: Key, inside: tuple[object, ...]) -> Reply:
+def _recover(session: Session, campaign: Campaign, key: Key, inside: tuple[object, ...]) -> Reply:
+    theirs, ours = campaign.timeline.head.roster.grant_of(key.device), campaign.role
+    if theirs and ours and theirs.member != ours.member:
+        session.confirm(
+            f"This machine holds {membership.holder(campaign)}'s key for the campaign, and would "
+            f"hold {campaign.game.name_of(theirs.member)}'s in its place."
+        )
     membership.recover(campaign, key)
     name, role = campaign.game.name_of(campaign.member()), "gm" if campaign.is_gm else "player"
     return Reply(
@@ -95,20 +115,41 @@ def _recover(campaign: Campaign, key: Key, inside: tuple[object, ...]) -> Reply:
     )
 
 
-def _ask(session: Session, name: str, inside: tuple[object, ...]) -> Reply:
-    def ask(campaign: Campaign) -> tuple[object, str, str]:
-        id = membership.ask_to_join(campaign, name, session.note)
-        return view_of(campaign.timeline, id), campaign.game.title, fingerprint(campaign.device)
+def _ask(
+    session: Session, campaign: Campaign, name: str, new_copy: bool
+) -> tuple[object, str, str]:
+    holder = membership.holder(campaign)
+    if holder and fold(holder) != fold(name):
+        taken = (
+            f"This machine has already joined as {holder}, and holds one key for a campaign. For "
+            f"{name} to play here too, use another account or another {VARIABLE}, or ask the GM "
+            f"to enter {name}'s actions."
+        )
+        if new_copy or campaign.role:
+            raise Refusal(taken)
+        session.confirm(f"{taken} Going ahead only changes the name on {holder}'s request.")
+    id = membership.ask_to_join(campaign, name, session.note)
+    return view_of(campaign.timeline, id), campaign.game.title, fingerprint(campaign.device)
 
-    view, title, mark = session.use(ask)
+
+def _send(
+    session: Session,
+    name: str,
+    request: tuple[object, str, str],
+    inside: tuple[object, ...],
+    as_file: bool,
+) -> Reply:
+    view, title, mark = request
     lines: list[str | Line] = [Line(f"You have asked to join {title}, as {name}.", "bold")]
-    if not has_remote(session.copy):
+    exchange = None if as_file else sync(session.copy)
+    failure = exchange and exchange.failure
+    if exchange is None or isinstance(failure, NoRemote) or not (failure or exchange.url):
         lines += [
             "The request is in your copy. Unless the GM shares this folder, send it as a file:",
             to_type(hint(*inside, "export", f"{slug(name)}.yaml")),
         ]
         later = hint(*inside, "import", "FILE")
-    elif failure := sync(session.copy).failure:
+    elif failure:
         raise Refusal(
             f"Your request is saved in {_short(session.copy.folder.path)}, but has not reached "
             f"the GM. {failure.reason}",

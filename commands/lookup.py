@@ -1,12 +1,16 @@
 """Sheets, the log, and the reasons behind both."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from commands.framework.options import argument, characters, flag, members, option, skills
+from commands.framework.outputs import write_lines
 from commands.framework.reply import Reply
-from commands.framework.ways import Reading
+from commands.framework.session import Session
+from commands.framework.terminal import Lines, printable
+from commands.framework.ways import Listing, Reading
 from commands.render.entries import log_lines
 from commands.render.sheets import sheet_lines, sheets_lines
 from ledger.campaign import Campaign
@@ -15,8 +19,10 @@ from ledger.game.keys import key_named
 from ledger.game.names import fold
 from ledger.game.skills import skill_named
 from ledger.game.state import Character, Game
+from ledger.secrecy import with_rows_read
 from projections import log as history
-from projections.lookup import entry_named, point
+from projections.lookup import entry_named, game_time, place_of, point
+from projections.past import game_at
 from projections.sheet import sheet_of, sheets_of
 
 Anyone = Annotated[str, argument("WHO", "A character. Without it, everyone.", characters)]
@@ -36,17 +42,18 @@ def show(
     """
     timeline, game = campaign.timeline, campaign.game
     if at:
-        game = timeline.state_before(point(timeline, at), as_known=as_known).game
+        game = game_at(timeline, point(timeline, at), as_known=as_known)
+    game = with_rows_read(campaign, game)
     if not who:
         sheets = sheets_of(game)
-        return Reply(sheets, sheets_lines(sheets))
+        return Reply(sheets, sheets_lines(sheets, campaign.is_gm))
     sheet = sheet_of(game, _then(campaign.game, game, who))
     return Reply(sheet, sheet_lines(sheet))
 
 
-@Reading.command
+@Listing.command
 def log(
-    campaign: Campaign,
+    session: Session,
     who: Anyone = "",
     kind: Annotated[
         str,
@@ -57,10 +64,11 @@ def log(
     grep: Annotated[str, option("--grep", "TEXT", "With this in a name, note or text.")] = "",
     by: Annotated[str, option("--by", "MEMBER", "Entered or rolled by them.", members)] = "",
     since: Annotated[str, option("--since", "POINT", POINT)] = "",
-    last: Annotated[int | None, option("-n", "N", "The last N that match. Default: 20.")] = None,
+    last: Annotated[int | None, option("-n", "N", "Only the last N. With no filter: 20.")] = None,
     everything: Annotated[bool, flag("--all", "All that match.")] = False,
     csv: Annotated[bool, flag("--csv", "For a spreadsheet.")] = False,
     markdown: Annotated[bool, flag("--markdown", "For pasting into Discord.")] = False,
+    out: Annotated[Path | None, option("--out", "FILE", "Write it to this new file.")] = None,
 ) -> Reply:
     """List what happened, oldest first.
 
@@ -70,7 +78,8 @@ def log(
         raise typer.BadParameter("give --csv or --markdown, not both.")
     if last is not None and (everything or not 0 <= last < 2**31):
         raise typer.BadParameter("give -n with a count of entries, or --all.")
-    game, timeline = campaign.game, campaign.timeline
+    game, timeline = session.campaign.game, session.campaign.timeline
+    time = game_time(timeline, since)
     wanted = history.Filter(
         who=who and game.character_named(who).id,
         type=kind and history.type_named(kind),
@@ -78,15 +87,27 @@ def log(
         face=face,
         grep=grep,
         by=by and game.member_named(by),
-        since=point(timeline, since, since=True) if since else 0,
+        since=place_of(timeline, since, since=True) if since and time is None else 0,
+        since_time=time,
     )
-    found = history.log(timeline, wanted, None if everything else 20 if last is None else last)
+    if last is None and not (everything or since or wanted != history.Filter()):
+        last = 20
+    found, remark = history.log(timeline, wanted, None if last is None else last + 1), ""
+    if last is not None and len(latest := list(found)) > last:
+        found = iter(latest[1:])
+        remark = f"These are only the last {last:,}. For the earlier ones too, give --all."
+    elif last is not None:
+        found = iter(latest)
     views = (each.view() for each in found)
+    lines: Lines = log_lines(views)
     if csv or markdown:
         from commands.render.formats import csv_lines, markdown_lines
 
-        return Reply(views, csv_lines(views) if csv else markdown_lines(views))
-    return Reply(views, log_lines(views))
+        lines = csv_lines(views) if csv else markdown_lines(views)
+    if out:
+        write_lines(session, out, (printable(x if isinstance(x, str) else x.text) for x in lines))
+        return Reply({"file": str(out)}, [f"Wrote {out}."], remark=remark)
+    return Reply(views, lines, remark=remark)
 
 
 @Reading.command
@@ -132,4 +153,9 @@ def _then(now: Game, then: Game, name: str) -> Character:
 
 def _skill(game: Game, name: str) -> str:
     """Haven's skills can have any name."""
-    return fold(name) if game.turns and "/" not in name else skill_named(game, name)
+    try:
+        return skill_named(game, name)
+    except Refusal:
+        if game.turns and "/" not in name:
+            return fold(name)
+        raise

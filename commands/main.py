@@ -2,13 +2,16 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 
 
 def main() -> None:
     gc.disable()  # a command is short and makes few cycles, so collecting only costs time
-    for stream in (sys.stdout, sys.stderr):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: PTH123, SIM115 (it was closed)
+        setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -118,3 +118,14 @@ GROUPS = {
 }
 
 COMMANDS = {words: place for section in MENU.values() for words, place in section.items()}
+
+_GMS_ALONE = (
+    *("character add", "character set", "character import", "trainer add", "trainer set"),
+    *("define", "rules set", "clock advance", "clock set", "haven turn", "haven kills"),
+    *("haven table add", "undo", "redo", "ruling", "member add", "member admit"),
+)
+
+
+def is_gms(hint: str) -> bool:
+    """Whether a suggested command line is one that only a GM could give."""
+    return f"{hint} ".startswith(tuple(f"rollbook {words} " for words in _GMS_ALONE))

@@ -10,6 +10,7 @@ from commands.framework.session import Session
 from commands.framework.ways import Call, Declared, Reading, Standalone
 from commands.render.chances import odds_lines, roll_odds_lines
 from ledger.errors import Refusal
+from ledger.game.roll_checks import check_typed
 from projections.odds import odds
 
 TURNS_LIMIT = 50
@@ -66,5 +67,6 @@ def roll(
     """
     from projections.roll_odds import roll_odds
 
-    chances = roll_odds(" ".join(expression))
+    check_typed(text := " ".join(expression))
+    chances = roll_odds(text)
     return Reply(chances, roll_odds_lines(chances.outcomes, chances.average, chances.exact))

@@ -33,7 +33,7 @@ def init(
     """
     from ledger.founding import found
 
-    directory, rules = directory.expanduser(), Rules()
+    rules = Rules()
     if systems:
         chosen = ",".join(dict.fromkeys(each.lower().replace("-", "") for each in systems))
         rules = rules.changed(*parse_setting("systems", chosen.replace(" ", "")))

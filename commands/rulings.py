@@ -23,6 +23,7 @@ from ledger.game.words import count
 from ledger.history.entry import SHORT
 from ledger.history.rulings import Accept, Dismiss, Dispute, Keep, Redo, Ruling, Undo
 from ledger.history.verdict import Change
+from ledger.undoing import LastCommand, last_command, last_undone
 from projections import review as docket
 from projections.changes import change_views
 from projections.entries import EntryView, Judged, view_of
@@ -39,10 +40,17 @@ def undo(pen: Pen, entry: Latest = "", keep_later: KeepLater = False) -> Reply:
 
     rollbook undo 7be1a4c2
     """
-    ids = (_id(pen, entry),) if entry else overruling.last_command(pen.campaign)
+    last = LastCommand((_id(pen, entry),), []) if entry else None
+    pen.stop_if_rehearsing()
+    ids, lasting, doubt = last or last_command(pen.campaign)
+    if doubt:
+        pen.session.confirm(f"{doubt} This would take back:", [brief_line(pen.view(ids[-1]))])
     if pen.campaign.timeline.standing(ids[0]).undone:
         raise Refusal(f"{ids[0][:SHORT]} is already undone.", hint("redo", ids[0][:SHORT]))
-    return _rule(pen, Undo(entries=ids), keep_later)
+    reply = _rule(pen, Undo(entries=ids), keep_later)
+    stay = "; ".join(pen.view(node.id).summary for node in reversed(lasting[-ENTRIES_SHOWN:]))
+    more = f"; and {len(lasting) - ENTRIES_SHOWN:,} more" if len(lasting) > ENTRIES_SHOWN else ""
+    return reply._replace(remark=stay and f"These cannot be undone, and stay: {stay}{more}.")
 
 
 @Writing.command
@@ -51,7 +59,9 @@ def redo(pen: Pen, entry: Latest = "", keep_later: KeepLater = False) -> Reply:
 
     rollbook redo
     """
-    ids = (_id(pen, entry),) if entry else overruling.last_undone(pen.campaign)
+    named = (_id(pen, entry),) if entry else ()
+    pen.stop_if_rehearsing()
+    ids = named or last_undone(pen.campaign)
     if not pen.campaign.timeline.standing(ids[0]).undone:
         raise Refusal(f"{ids[0][:SHORT]} is not undone.", hint("why", ids[0][:SHORT]))
     return _rule(pen, Redo(entries=ids), keep_later)
@@ -85,11 +95,23 @@ def review(campaign: Campaign) -> Reply:
             yield "Nothing awaits a ruling."
             return
         first = views[0].id[:SHORT]
-        yield from ["", "Look into one, then amend, keep or accept it, or dismiss its dispute:"]
-        yield to_type(hint("why", first))
-        yield to_type(
-            hint("ruling", "dismiss" if views[0].status == "applied" else "accept", first)
-        )
+        if not campaign.is_gm:
+            yield from ["", "A GM rules on these. To look into one:"]
+            yield to_type(hint("why", first))
+        elif tries := docket.two_tries(campaign.timeline, views[0].id):
+            standing, refused = tries[0][:SHORT], tries[1][:SHORT]
+            yield ""
+            yield f"Ask which try came first. If it was {refused}, take back the other:"
+            yield to_type(hint("undo", standing))
+        else:
+            disputed = views[0].id in dict(docket.open_disputes(campaign.timeline))
+            settled = disputed and views[0].status == "applied"
+            yield from [
+                "",
+                "Look into one, then undo, amend, keep or accept it, or dismiss its dispute:",
+            ]
+            yield to_type(hint("why", first))
+            yield to_type(hint("ruling", "dismiss" if settled else "accept", first))
 
     return Reply(views, lines())
 
@@ -109,9 +131,11 @@ def amend(
     if dice is None and not values:
         raise typer.BadParameter("say what it should have been, with --dice or KEY=VALUE.")
     campaign, node = pen.campaign, entry_named(pen.campaign.timeline, entry)
+    pen.stop_if_rehearsing()
     then = campaign.timeline.state_before(node.place + 1).game
     who = getattr(Judged.of(campaign.timeline, node.id).command, "who", "")
-    fields = TRAINER_FIELDS if who in then.trainers else CHARACTER_FIELDS
+    added = next(campaign.timeline.about(who), node)  # it may have been undone, or removed
+    fields = TRAINER_FIELDS if added.kind == "add-trainer" else CHARACTER_FIELDS
     now = then.characters[who].time(then.now) if who in then.characters else then.now.clock.time
     assignments = read_assignments(then, values, fields, now)
     faces = None if dice is None else parse_faces(dice)
@@ -154,6 +178,7 @@ def _id(pen: Pen, prefix: str) -> str:
 
 
 def _rule(pen: Pen, ruling: Ruling, keep_later: bool) -> Reply:
+    pen.stop_if_rehearsing()
     timeline = pen.campaign.timeline
 
     def confirm(changes: list[Change]) -> None:
@@ -163,7 +188,7 @@ def _rule(pen: Pen, ruling: Ruling, keep_later: bool) -> Reply:
             change_lines(change_views(timeline, changes), len(changes)),
         )
 
-    id, later = overruling.rule(pen.campaign, ruling, confirm, keep_later, pen.note)
+    id, later, moved = overruling.rule(pen.campaign, ruling, confirm, keep_later, pen.note)
     view, changes = pen.view(id), [] if keep_later else change_views(timeline, later)
     targets = [view_of(timeline, each) for each in ruling.entries[:ENTRIES_SHOWN]]
     lines = [*entry_lines(view), *_target_lines(targets, len(ruling.entries))]
@@ -174,6 +199,13 @@ def _rule(pen: Pen, ruling: Ruling, keep_later: bool) -> Reply:
         ]
     elif later:
         lines.append(f"Kept as they were: {count(len(later), 'later outcome')}.")
+        verdicts = (timeline.verdict(each.entry) for each in later)
+        short = (v for v in verdicts if v and v.reason)
+        lines += (Line(f"  {v.entry[:SHORT]}  {v.reason}", "warning", 12) for v in short)
+    if moved:
+        lines.append(
+            f"Moved to another game time, with the same outcome: {count(moved, 'action')}."
+        )
     counts = {"kept" if keep_later else "changed": len(later)}
     return Reply(msgspec.to_builtins(view) | counts | {"changes": changes}, lines)
 

@@ -10,8 +10,8 @@ import msgspec
 
 from commands.framework.options import argument, flag, option
 from commands.framework.reply import Printout, Reply
-from commands.framework.session import Session
-from commands.framework.terminal import PROGRESS, Line, complain, to_type
+from commands.framework.session import Session, Unconfirmed
+from commands.framework.terminal import PROGRESS, Line, complain, interactive, to_type
 from commands.framework.ways import Managing
 from commands.render.status import account_lines
 from ledger import sync as syncing
@@ -20,6 +20,7 @@ from ledger.errors import Refusal, hint
 from ledger.game.names import slug
 from ledger.game.words import count
 from ledger.health import troubles
+from ledger.settling import settle
 from ledger.storage.folder import NoCampaign
 from projections.account import account
 
@@ -40,7 +41,18 @@ def sync(
     if not 0 <= every <= 86_400:
         raise Refusal("--every runs from 0 to 86,400 seconds.")
     PROGRESS.show("Syncing...")
-    exchange, said = syncing.sync(session.copy, remote), ""
+
+    def consent(url: str) -> bool:
+        if interactive():  # a script that syncs from a vault was written to do just this
+            session.confirm(
+                f"The campaign lies inside another repository, and would be put on its remote, "
+                f"{url}, for all who can read that. To use another, give --remote."
+            )
+        return True
+
+    exchange, said = syncing.sync(session.copy, remote, consent), ""
+    if isinstance(exchange.failure, Unconfirmed):
+        raise exchange.failure
     while watch:
         if exchange.arrived or exchange.pushed or exchange.answered:
             Printout(_report(session, exchange), session.json).print()
@@ -80,6 +92,7 @@ def take_in(
 
     def add(campaign: Campaign) -> None:
         bundle.take_in(campaign, file, entries)
+        exchange.answered += settle(campaign)
         exchange.note(campaign)
 
     copy.use(add, rootless=True)
@@ -92,7 +105,7 @@ def _report(session: Session, exchange: syncing.Exchange, *, invite: bool = Fals
         session.warn([*exchange.warnings, *troubles(campaign, exchange.arrived)])
         news = account(campaign, exchange.arrived, exchange.changes, exchange.answered)
         lines = [*account_lines(news, campaign.is_gm), *_closing(exchange)]
-        if invite and campaign.is_gm and exchange.url:
+        if (invite or exchange.first) and campaign.is_gm and exchange.url:
             lines += [
                 "Give each player access to the repository, and send them this to run:",
                 to_type(hint("join", exchange.url, "--as", "NAME")),

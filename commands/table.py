@@ -10,14 +10,15 @@ from commands.framework.terminal import to_type
 from commands.framework.writing import Ordering, Rolling, Writing
 from commands.render.entries import entry_lines
 from ledger.errors import Refusal, hint
+from ledger.game.haven.tested_goals import SeekRandomAbility
 from ledger.game.model import Command
 from ledger.game.names import fold
+from ledger.game.roll_checks import check_typed
 from ledger.game.rolls import Mark, Note, Roll
 from ledger.game.state import Game
 from ledger.history.entry import SHORT
 from ledger.history.secret import Secret
-from ledger.secrecy import reveal_roll, roll_in_secret, secret_of
-from projections.entries import Judged
+from ledger.secrecy import reveal_roll, reveal_row, roll_in_secret, secret_of
 from projections.lookup import entry_named, marks
 
 
@@ -43,7 +44,8 @@ def roll(
 
     rollbook roll 4d6kh3 --as Mira
     """
-    return Roll(expression=" ".join(expression), who=game.character_named(who).id if who else None)
+    check_typed(text := " ".join(expression))
+    return Roll(expression=text, who=game.character_named(who).id if who else None)
 
 
 @Writing.command
@@ -52,11 +54,13 @@ def reveal(
     entry: Entry,
     peek: Annotated[bool, flag("--peek", "Only show it to you again, and write nothing.")] = False,
 ) -> Reply:
-    """Publish a secret roll, with proof that it is the original.
+    """Publish a secret roll or hidden row, with proof that it is the original.
 
     rollbook reveal 7be1a4c2
     """
     node = entry_named(pen.campaign.timeline, entry)
+    if node.kind == SeekRandomAbility.stored_name():
+        return pen.reply(node.id) if peek else pen.reply(reveal_row(pen.campaign, node))
     if peek:
         return _for_your_eyes(pen, node.id, secret_of(pen.campaign, node))
     return pen.reply(reveal_roll(pen.campaign, node, pen.note))
@@ -89,6 +93,7 @@ def mark(pen: Pen, words: Annotated[list[str], argument("NAME", "The mark's name
 
 
 def _for_your_eyes(pen: Pen, id: str, secret: Secret) -> Reply:
-    view = Judged.of(pen.campaign.timeline, id).unlocked(secret).view()
-    private = "Only you can see this result. To publish it:"
+    view = pen.judged(id).unlocked(secret).view()
+    what, them = ("this result and its note", "both") if secret.note else ("this result", "it")
+    private = f"Only you can see {what}. To publish {them}:"
     return Reply(view, [*entry_lines(view), private, to_type(hint("reveal", id[:SHORT]))])

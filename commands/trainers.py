@@ -36,8 +36,8 @@ def add(
     rollbook trainer add Borin athletics=6 athletics/climbing=3
     """
     check_new_name(game, name)
-    set, add = _assignments(game, values, price, takes)
-    return AddTrainer(name, who=new_id(name, outside.random_bytes(2)), set=set, add=add)
+    set, add = _assignments(game, values, price, takes, new=True)
+    return AddTrainer(name, who=new_id(name, outside.random_bytes), set=set, add=add)
 
 
 @Ordering.command
@@ -72,17 +72,16 @@ def roster(campaign: Campaign) -> Reply:
     game = campaign.game
     offers = dict(sorted((each.name, values_of(game, each)) for each in game.trainers.values()))
     rows = [(name, ", ".join(f"{k} {v}" for k, v in each.items())) for name, each in offers.items()]
+    way = "See: rollbook trainer add --help" if campaign.is_gm else "A GM can add them."
     return Reply(
         [{"name": name, "values": values} for name, values in offers.items()],
-        columns(rows, 0)
-        if rows
-        else ["There are no trainers yet. See: rollbook trainer add --help"],
+        columns(rows, 0) if rows else [f"There are no trainers yet. {way}"],
     )
 
 
 def _assignments(
-    game: Game, values: list[str] | None, price: str | None, takes: str | None
+    game: Game, values: list[str] | None, price: str | None, takes: str | None, new: bool = False
 ) -> Assignments:
     options = {"price": price, "takes": takes}
     given = [f"{key}={value}" for key, value in options.items() if value is not None]
-    return read_assignments(game, [*(values or ()), *given], TRAINER_FIELDS, now=0)
+    return read_assignments(game, [*(values or ()), *given], TRAINER_FIELDS, now=0, new=new)

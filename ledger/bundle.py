@@ -76,8 +76,12 @@ def unpack(path: Path, directory: Path, home: Home, progress: Progress) -> Worki
     refuse_if_taken(directory)
     entries = read_bundle(path, progress)
     copy = WorkingCopy(Folder(directory.resolve(), entries[0].signed.id), home, progress)
-    copy.use(lambda campaign: take_in(campaign, path, entries), rootless=True)
-    copy.folder.mark()
+
+    def begin(campaign: Campaign) -> None:
+        take_in(campaign, path, entries)
+        copy.folder.furnish(campaign.game.format)
+
+    copy.use(begin, rootless=True)
     return copy
 
 

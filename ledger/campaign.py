@@ -1,7 +1,8 @@
 """A campaign, open and locked: the only way to write to one."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ from ledger.history.roster import Grant
 from ledger.history.verdict import UNSETTLING, Change
 from ledger.progress import Progress, tracked, unwatched
 from ledger.storage.findings import Filed, stream_of
-from ledger.storage.folder import Folder
+from ledger.storage.folder import Folder, is_own
 from ledger.storage.home import Home
 from ledger.storage.journals import Journals
 from ledger.storage.scribe import Scribe
@@ -58,6 +59,10 @@ class Campaign:
         self.journals = Journals(folder.path, store)
         self.scribe = Scribe(self.journals, self._slug_of, home.working_copy(folder) / "set-aside")
         self.proposed: list[Filed] = []
+        self.starts: list[int] = []  # where in `proposed` each line of a run began
+        self.rolled = 0  # for how many of the proposed entries the ledger has rolled
+        # While rehearsing, the characters whose sheets depend on dice that are not yet rolled.
+        self.unforeseen: set[str] | None = None
         self.arrived: list[int] = []  # the arrivals taken in since it was opened
         self.changes: list[Change] = []  # the outcomes that those changed
         self.warnings: list[str] = []
@@ -106,7 +111,12 @@ class Campaign:
         """Takes in whatever the files hold, and writes out whatever they never got."""
         head = self.timeline.head
         first_open = not head.followed
-        for _ in self.journals.take_in(self.progress):
+        for name in self.journals.take_in(self.progress):
+            if not is_own(name) and (damage := self.journals.contents(name).damage):
+                self.warnings.append(
+                    f"{name}:{damage[0].line}: {damage[0].message} Rollbook did not write that "
+                    "file, so it leaves it alone and does not share it."
+                )
             # Judging can go on while workers read. Entries that wait are looked at again each
             # time, so batches grow with them, which keeps the work linear.
             if first_open and self.store.count - head.followed > BATCH + len(head.waiting):
@@ -161,16 +171,47 @@ class Campaign:
 
     def propose(self, draft: Draft, events: list[Event]) -> str:
         """Signs a draft and has it judged like anyone else's entry. Returns its id."""
+        if self.unforeseen is not None:
+            for event in events:
+                event.apply(self.game, "an earlier line")
+            return ""
         entry = replace(draft.entry, events=Raw(canonical(events)))
         signed = self.key.sign(canonical(entry))
         if len(signed.body) > ENTRY_LIMIT:
             raise Refusal("That is too much for one entry (over 8 MB). Do it in smaller parts.")
-        self.timeline.add([signed])
+        with self.timeline.savepoint():
+            self.timeline.add([signed])
+            verdict = self.timeline.verdict(signed.id)
+            if verdict and verdict.status in UNSETTLING:
+                raise Refusal(verdict.reason or "The entry's dice do not give its events.")
         self.proposed.append(Filed(signed, entry.device, entry.journal, entry.n))
-        verdict = self.timeline.verdict(signed.id)
-        if verdict and verdict.status in UNSETTLING:
-            raise Refusal(verdict.reason or "The entry's dice do not give its events.")
         return signed.id
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Takes back all that was proposed inside, if that raises."""
+        proposed, rolled = len(self.proposed), self.rolled
+        try:
+            with self.timeline.savepoint():
+                yield
+        except Exception:
+            del self.proposed[proposed:]
+            self.rolled = rolled
+            raise
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[set[str]]:
+        """Inside, nothing is signed or rolled, and a copy of the game takes the certain effects.
+
+        So whatever is refused there would be refused whatever the dice, unless it is `Contingent`
+        and about one of the characters in the set that this gives.
+        """
+        self.unforeseen = set()
+        try:
+            with self.timeline.scratch_state():
+                yield self.unforeseen
+        finally:
+            self.unforeseen = None
 
     def order(self, command: Command, note: str = "", during: str = "") -> str:
         """Proposes a command that rolls no dice."""

@@ -9,6 +9,8 @@ from ledger.campaign import Campaign, Draft
 from ledger.errors import Refusal
 from ledger.game.dice import Dice, check_face
 from ledger.game.model import Command, Event
+from ledger.game.roll_checks import check_rollable
+from ledger.game.rolls import Roll
 from ledger.game.state import Game
 from ledger.history.entry import Throw
 from ledger.sealing import foresee, next_link
@@ -30,6 +32,8 @@ def cast(
     """The new entry's id and its events; for a sealed one, those that can be foreseen."""
     throw = new_throw(campaign, command, how)
     by_policy = campaign.game.rules.player_dice == "sealed" and not campaign.is_gm
+    if how.sealed or how.roll_rest or how.faces is None:
+        refuse_if_risky(command)
     if how.sealed or (by_policy and not how.faces):
         if how.faces:
             raise Refusal("Sealed dice cannot be typed in. Leave out --dice or --sealed.")
@@ -38,13 +42,27 @@ def cast(
         return campaign.propose(draft, []), foreseen
 
     draft = campaign.draft(command, throw, note, during)
-    dice = dice_for(throw, how)
+    dice = dice_for(campaign, throw, how)
     events = campaign.decide(draft, dice)
     if how.spare:
         throw = replace(throw, faces=throw.faces[: dice.rolled])
         draft = Draft(draft.node, replace(draft.entry, dice=throw), command)
     refuse_useless_faces(campaign.game, command, throw.faces, dice.rolled)
+    unforeseen, by_ledger = campaign.unforeseen, dice.rolled > len(throw.faces)
+    if unforeseen is None:
+        campaign.rolled += by_ledger
+    elif unforeseen.intersection(command.characters()):
+        events = [event for event in events if event.certain]
+        unforeseen.update(command.characters())
+    elif by_ledger:
+        unforeseen.update(command.characters())
+        return campaign.propose(draft, [event for event in events if event.certain]), events
     return campaign.propose(draft, events), events
+
+
+def refuse_if_risky(command: Command) -> None:
+    if isinstance(command, Roll):
+        check_rollable(command.expression)
 
 
 def new_throw(campaign: Campaign, command: Command, how: Cast) -> Throw:
@@ -55,9 +73,10 @@ def new_throw(campaign: Campaign, command: Command, how: Cast) -> Throw:
     return Throw(outside.random_bytes(16).hex(), how.by or player or author, how.faces or ())
 
 
-def dice_for(throw: Throw, how: Cast) -> Dice:
+def dice_for(campaign: Campaign, throw: Throw, how: Cast) -> Dice:
     """Once faces are typed, the seed rolls no more unless asked to."""
-    return Dice(throw.seed if how.faces is None or how.roll_rest else None, throw.faces)
+    seed = throw.seed if campaign.unforeseen is None else "rehearsal"
+    return Dice(seed if how.faces is None or how.roll_rest else None, throw.faces)
 
 
 def refuse_useless_faces(game: Game, command: Command, faces: tuple[int, ...], rolled: int) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
@@ -42,7 +43,10 @@ def hint(*words: object) -> str:
 
 
 def _quoted(word: str) -> str:
-    if re.fullmatch(r"[\w./:=+,@-]+", word):
+    if re.fullmatch(r"[\w./:=+-][\w./:=+,@-]*", word):
         return word
     # Double quotes are the only kind that every shell on Windows and macOS shares.
-    return f'"{word}"' if re.fullmatch(r"[\w./:=+,@' ()-]*", word) else shlex.quote(word)
+    if sys.platform != "win32":
+        return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+    # No quoting of these means the same to cmd.exe and to PowerShell.
+    return "NAME" if re.search(r'["$`%\u201c-\u201e]|\\$', word) else f'"{word}"'

@@ -48,7 +48,7 @@ def found(path: Path, home: Home, title: str, gm: str, rules: Rules, note: str =
         campaign.use_key(key)
         campaign.store.use_journal(entry.journal)
         campaign.store.add([first])
-        copy.folder.mark()
+        copy.folder.furnish(FORMAT)
         campaign.refresh()
 
     copy.use(begin, rootless=True)

@@ -12,12 +12,20 @@ SHOWN = 3  # of each kind; `verify` lists them all
 
 
 def lost(campaign: Campaign) -> list[int]:
-    """The arrivals that the files should hold and do not. Strangers' entries may be deleted."""
-    arrivals = campaign.journals.lost()
+    """The arrivals that the files should hold and do not."""
+    return wanted(campaign, campaign.journals.lost())
+
+
+def wanted(campaign: Campaign, arrivals: list[int]) -> list[int]:
+    """All but strangers' entries, which may be deleted."""
     if not arrivals:
         return []
     strays = {campaign.timeline.arrival(node.id) for node in strangers(campaign)}
     return [arrival for arrival in arrivals if arrival not in strays]
+
+
+def holds_only_strangers(campaign: Campaign, file: str) -> bool:
+    return not wanted(campaign, campaign.journals.contents(file).arrivals)
 
 
 def strangers(campaign: Campaign) -> list[Node]:
@@ -27,6 +35,8 @@ def strangers(campaign: Campaign) -> list[Node]:
 def troubles(campaign: Campaign, arrived: Sequence[int]) -> Iterator[str]:
     """Faults in the files; and strangers and forks among what `arrived`, or has since."""
     journals, timeline = campaign.journals, campaign.timeline
+    for name, each in list(journals.unreadable.items())[:SHOWN]:
+        yield f"{name}: {each.message} It is left as it is, and tried again with each command."
     damage = [(name, each) for name, found in journals.damage().items() for each in found]
     for name, each in damage[:SHOWN]:
         yield f"{name}:{each.line}: {each.message} Run rollbook repair."

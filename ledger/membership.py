@@ -41,6 +41,13 @@ def ask_to_join(campaign: Campaign, name: str, note: str = "") -> str:
     return next(asked, "") or campaign.order(AskToJoin(name), note)
 
 
+def holder(campaign: Campaign) -> str:
+    """The name that this machine's key is admitted under, or has asked to join under."""
+    if role := campaign.role:
+        return campaign.game.name_of(role.member)
+    return next((each.name for each in requests(campaign) if each.device == campaign.device), "")
+
+
 def recover(campaign: Campaign, key: Key) -> None:
     if campaign.timeline.head.roster.grant_of(key.device) is None:
         raise Refusal(

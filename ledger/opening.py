@@ -1,5 +1,6 @@
 """Opening a campaign under its lock, and rebuilding whatever of its caches has gone bad."""
 
+import gc
 import sqlite3
 import zlib
 from collections.abc import Callable
@@ -46,14 +47,14 @@ class WorkingCopy(NamedTuple):
         With `rootless`, it runs even though the campaign's first entry is missing.
         """
         try:
-            with locked(self.directory / "lock"):
+            with locked(self.directory / "lock", self.progress):
                 try:
                     return self._use(work, rootless, [])
                 except FAULTS as fault:
                     if _is_obstacle(fault):
                         raise
-                    warnings = self._discard(fault)
-                return self._use(work, rootless, warnings)
+                    suspect = isinstance(fault, Corrupt | PersistenceError)
+                return self._use(work, rootless, self._discard(store=suspect or self._is_unsound()))
         except FAULTS as fault:
             raise Refusal(
                 f"Cannot use Rollbook's data in {self.home.path}: {fault}. Nothing was written. "
@@ -61,8 +62,8 @@ class WorkingCopy(NamedTuple):
             ) from fault
 
     def discard_timeline(self) -> None:
-        with locked(self.directory / "lock"):
-            self._discard(None)
+        with locked(self.directory / "lock", self.progress):
+            self._discard(store=False)
 
     def _use(self, work: Callable[[Campaign], T], rootless: bool, warnings: list[str]) -> T:
         root, directory = self.folder.campaign, self.directory
@@ -74,6 +75,7 @@ class WorkingCopy(NamedTuple):
             campaign.warnings += warnings
             campaign.refresh()
             if not rootless and not timeline.head.roster.grants:
+                self.folder.refuse_if_marked_newer()
                 raise Refusal(
                     f"The campaign's first entry, {root[:8]}, is missing or damaged in "
                     f"{self.folder.path}, so nothing after it can be read.",
@@ -84,13 +86,13 @@ class WorkingCopy(NamedTuple):
             campaign.commit()
             return result
 
-    def _discard(self, fault: Exception | None) -> list[str]:
+    def _discard(self, *, store: bool) -> list[str]:
         """Deletes the timeline, and sets the store aside if it is the one that is damaged."""
+        # Windows moves no file that is open, and one that failed to open cannot be closed by hand.
+        gc.collect()
         for path in self.directory.glob("timeline.db*"):
             path.unlink()
-        if fault is None or (
-            not isinstance(fault, Corrupt | PersistenceError) and self._store_is_sound()
-        ):
+        if not store:
             return []
         attic = self.directory / f"damaged-{outside.random_bytes(4).hex()}"
         attic.mkdir()
@@ -100,15 +102,15 @@ class WorkingCopy(NamedTuple):
             f"The store was damaged, and was rebuilt from the journals. The old one is in {attic}."
         ]
 
-    def _store_is_sound(self) -> bool:
+    def _is_unsound(self) -> bool:
         try:
             with closing(Store(self.directory / "store.db")) as store:
                 Journals(self.folder.path, store).check()
-                return bool(store.query("PRAGMA quick_check")[0][0] == "ok")
+                return bool(store.query("PRAGMA quick_check")[0][0] != "ok")
         except FAULTS as fault:
             if _is_obstacle(fault):
                 raise
-            return False
+            return True
 
 
 def _is_obstacle(fault: BaseException) -> bool:

@@ -1,6 +1,7 @@
 """Making a ruling: finding what it is about, and what it does to the entries after it."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from msgspec import Raw
 from msgspec.structs import replace
@@ -11,27 +12,32 @@ from ledger.errors import Refusal, hint
 from ledger.game.dice import DICE_LIMIT, Dice
 from ledger.game.rolls import Roll, roll
 from ledger.game.state import Value
-from ledger.history.catalog import COMMANDS
 from ledger.history.docket import hear
 from ledger.history.entry import SHORT, canonical
 from ledger.history.graph import Node
 from ledger.history.record import command_of
-from ledger.history.rulings import Accept, Amend, Ruling, Undo
-from ledger.history.verdict import Change
+from ledger.history.rulings import Accept, Amend, Keep, Ruling
+from ledger.history.verdict import Change, Verdict
 
 Confirm = Callable[[list[Change]], None]  # raises unless the user agrees to these changes
 
 
+class Ruled(NamedTuple):
+    id: str
+    later: list[Change]  # the later outcomes that it changed, or kept
+    moved: int  # how many later actions now just happen at another time
+
+
 def rule(
     campaign: Campaign, ruling: Ruling, confirm: Confirm, keep_later: bool = False, note: str = ""
-) -> tuple[str, list[Change]]:
-    """Proposes a ruling. Returns its id, and the later outcomes that it changed or kept."""
+) -> Ruled:
+    was = {id: campaign.timeline.verdict(id) for id in ruling.entries}
     changes = _changes(campaign, ruling)
     for change in changes:
         amended = isinstance(ruling, Amend) and change.entry in ruling.entries
         if amended and change.after and change.after.status == "refused":
             raise Refusal(f"The amended entry would be refused: {change.after.reason}")
-    later = [change for change in changes if change.entry not in ruling.entries]
+    later = [c for c in changes if c.entry not in ruling.entries and not c.only_moves]
     if later and keep_later:
         # Keeping one outcome can disturb another that the ruling alone would have left be.
         disturbed = later
@@ -39,7 +45,9 @@ def rule(
             ruling = _keeping(ruling, disturbed)
             changes = _changes(campaign, ruling)
             named = {*ruling.entries, *ruling.keeps, *ruling.holds}
-            disturbed = [change for change in changes if change.entry not in named]
+            disturbed = [
+                change for change in changes if change.entry not in named and not change.only_moves
+            ]
             later = later + disturbed
     elif later:
         confirm(later)
@@ -47,11 +55,32 @@ def rule(
     if campaign.is_gm:
         verdicts = {change.entry: change.after for change in changes}
         if isinstance(ruling, Accept):
-            verdicts = {id: campaign.timeline.verdict(id) for id in ruling.entries} | verdicts
+            verdicts = was | verdicts
         accepted = ("rejudged", "refused", *(["undone"] if isinstance(ruling, Accept) else []))
-        accepts = {id: v.outcome for id, v in verdicts.items() if v and v.status in accepted}
+        accepts = {
+            id: v.outcome
+            for id, v in verdicts.items()
+            if v and (v.status in accepted or v.moved > 0)
+        }
         ruling = replace(ruling, accepts=accepts)
-    return campaign.order(ruling, note), later
+    id = campaign.order(ruling, note)
+    for entry in ruling.entries if isinstance(ruling, Keep) else ():
+        _refuse_if_nothing_is_kept(campaign, entry, was[entry])
+    return Ruled(id, later, sum(c.only_moves for c in changes if c.entry not in ruling.entries))
+
+
+def _refuse_if_nothing_is_kept(campaign: Campaign, id: str, before: Verdict | None) -> None:
+    verdict, dice = campaign.timeline.verdict(id), campaign.timeline.entry(id).dice
+    assert verdict is not None
+    if verdict.status == "pending":
+        why = "Its sealed dice are not rolled yet."
+    elif verdict.status != "kept" or (verdict.events and not verdict.fitted):
+        why = verdict.reason
+    elif dice and dice.chain and not verdict.events:
+        why = f"It was refused before it had any outcome. {before.reason if before else ''}"
+    else:
+        return
+    raise Refusal(f"There is nothing of {id[:SHORT]} to keep. {why}", hint("why", id[:SHORT]))
 
 
 def amendment(
@@ -73,39 +102,6 @@ def amendment(
     if command and (values or changes):
         command.amended(values, changes)
     return Amend(faces, values, changes, entries=(node.id,))
-
-
-def last_command(campaign: Campaign) -> tuple[str, ...]:
-    """The entries that still stand of this member's latest command."""
-    timeline = campaign.timeline
-    for node in timeline.nodes("member = ? ORDER BY place DESC", campaign.member()):
-        if _stands(campaign, node):
-            first = timeline.entry(node.id).batch or node.id
-            batch = [timeline.node(first), *timeline.about(f"batch:{first}")]
-            same = (each for each in batch if each and each.device == node.device)
-            return tuple(each.id for each in same if _stands(campaign, each))
-    raise Refusal("You have nothing left to undo.", hint("log"))
-
-
-def last_undone(campaign: Campaign) -> tuple[str, ...]:
-    """The entries that are still undone by this member's latest undo."""
-    timeline = campaign.timeline
-    for node in timeline.nodes(
-        "kind = 'undo' AND member = ? ORDER BY place DESC", campaign.member()
-    ):
-        undo = command_of(timeline, node)
-        if isinstance(undo, Undo) and not node.objection:
-            standings = {id: timeline.standing(id) for id in undo.entries}
-            if undone := [id for id, s in standings.items() if s.undone and s.ruling == node.id]:
-                return tuple(undone)
-    raise Refusal("You have nothing to redo.", hint("log", "--type", "undo"))
-
-
-def _stands(campaign: Campaign, node: Node) -> bool:
-    if node.kind not in COMMANDS or not COMMANDS[node.kind].undoable:
-        return False
-    verdict = campaign.timeline.verdict(node.id)
-    return verdict is None or verdict.status not in ("undone", "refused")
 
 
 def _changes(campaign: Campaign, ruling: Ruling) -> list[Change]:

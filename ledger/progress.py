@@ -5,7 +5,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-Progress = Callable[[str, int, int], None]  # what is being done, how much is done, and of how much
+# What is being done, how much is done, and of how much. A total of 0 is a wait of unknown length.
+Progress = Callable[[str, int, int], None]
 
 
 def unwatched(doing: str, done: int, total: int) -> None:

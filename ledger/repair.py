@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.health import lost
-from ledger.storage.archive import removed_entries
+from ledger.health import lost, wanted
+from ledger.storage.git.recover import HistoryUnread, removed_entries
 
 
 class Repaired(NamedTuple):
@@ -14,25 +14,42 @@ class Repaired(NamedTuple):
 
 
 def repair(campaign: Campaign) -> Repaired:
-    before = campaign.store.count
-    campaign.store.add([each for _, each in removed_entries(campaign.folder.path, abandoned=True)])
+    before, found = campaign.store.count, []
+    try:
+        for _, each in removed_entries(campaign.folder, abandoned=True):
+            found.append(each)
+    except HistoryUnread as unread:
+        campaign.warnings.append(f"{unread.reason} {unread.remedy}")
+    campaign.store.add(found)
     campaign.refresh()
     from_git = campaign.store.count - before
     return restore(campaign, thorough=True)._replace(from_git=from_git)
 
 
 def restore(campaign: Campaign, *, thorough: bool = False) -> Repaired:
-    """Writes back what the files have lost, and clears out damage that hides nothing needed.
+    """Has Rollbook's own files hold every entry, and clears out damage that hides nothing needed.
 
     Damage that this copy has nothing to put in place of is left for one that has, unless
     `thorough`. The last trace of an entry that others wait for is always left.
     """
-    timeline, missing, cleaned = campaign.timeline, lost(campaign), []
-    for name, damage in campaign.journals.damage().items():
+    timeline, journals = campaign.timeline, campaign.journals
+    if journals.damage():
+        journals.distrust_damaged()
+        campaign.refresh()
+    missing, cleaned = lost(campaign), []
+    for name, damage in journals.damage().items():
         ids = {each.entry for each in damage}
         replaceable = missing or any(map(timeline.arrival, ids)) or ids == {""}
         if (thorough or replaceable) and not ids & timeline.head.missing:
             campaign.scribe.clean(name)
             cleaned.append(name)
-    campaign.scribe.write(missing)
+    if cleaned:
+        campaign.warnings.append(
+            f"Cleaned {', '.join(cleaned)}. The damaged text is kept in {campaign.scribe.attic}"
+        )
+    unfiled = {*missing, *journals.unwritten(), *wanted(campaign, journals.misfiled())}
+    campaign.scribe.write(sorted(unfiled))
+    marker = campaign.folder.marker()
+    if marker and marker.format != campaign.game.format and timeline.head.roster.grants:
+        campaign.folder.mark(campaign.game.format)
     return Repaired(0, len(missing), cleaned)

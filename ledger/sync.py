@@ -1,26 +1,49 @@
-"""Sync: fetch, merge, take in, restore, answer and settle, and push."""
+"""Sync: fetch, take in, restore, answer and settle, and push.
+
+It reads the remote's journals from git's objects, and builds its commit on the remote's own, from
+Rollbook's files alone. So nothing else of the user's can be sent, changed or deleted.
+"""
 
 import time
-from contextlib import ExitStack
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from ledger import outside
 from ledger.campaign import Campaign
-from ledger.errors import Refusal, hint
+from ledger.errors import Refusal, explained, hint
 from ledger.game.names import slug
+from ledger.health import holds_only_strangers
 from ledger.history.verdict import Change
 from ledger.opening import WorkingCopy
 from ledger.repair import restore
 from ledger.settling import settle
-from ledger.storage.git import GitFailed, Repository, clear_stale_locks, without_password
+from ledger.storage.folder import MARKER, Marker, is_own
+from ledger.storage.git.branch import follow
+from ledger.storage.git.mirror import Mirror, Synced
+from ledger.storage.git.program import Git, GitFailed, GitStalled, without_password
+from ledger.storage.git.remote import Remote, denied, local_url, unreachable
+from ledger.storage.git.repository import Repository, clear_stale_locks
+from ledger.storage.git.sites import Site, sites_in
+from ledger.storage.journals import scan
 from ledger.storage.lock import locked
-from ledger.storage.merging import merge, refuse_other_campaign, refuse_other_commits
-from ledger.storage.remote import SYNCED, Remote, denied, local_url, start_repository
 from ledger.storage.store import SHARED
 
 ATTEMPTS = 12
+
+# Given an address, whether the campaign may be put there though nobody has named it.
+Consent = Callable[[str], bool]
+
+
+class NoRemote(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "This campaign has no remote yet. Make an empty private repository at a git host, "
+            "such as GitHub, and give its address once.",
+            hint("sync", "--remote", "URL"),
+        )
 
 
 @dataclass
@@ -34,6 +57,7 @@ class Exchange:
     warnings: list[str] = field(default_factory=list)
     url: str = ""
     pushed: bool = False
+    first: bool = False  # the remote did not have the campaign until now
     rewritten: bool = False
     failure: Refusal | None = None  # what stopped it, after the rest had been done
 
@@ -43,113 +67,147 @@ class Exchange:
         self.warnings += campaign.warnings
 
 
-def sync(copy: WorkingCopy, url: str | None = None) -> Exchange:
+class _Outgoing(NamedTuple):
+    edits: dict[str, bytes | None]
+    synced: dict[str, Synced]
+    entries: int
+    author: str
+
+
+def sync(copy: WorkingCopy, url: str | None = None, consent: Consent = lambda _: False) -> Exchange:
+    """A failure is returned, not raised, since entries may have come in before it."""
     exchange, heartbeat = Exchange(), copy.directory / "syncing"
-    with locked(copy.directory / "sync.lock"):
+    with locked(copy.directory / "sync.lock", copy.progress):
         try:
-            _sync(copy, url and local_url(url), heartbeat, exchange)
+            with explained():
+                remote = _remote(copy, url and local_url(url), heartbeat)
+                if not (remote and _share(copy, remote, consent, exchange)):
+                    copy.use(partial(_settle_alone, exchange))
         except Refusal as refusal:
             exchange.failure = refusal
         heartbeat.unlink(missing_ok=True)
     return exchange
 
 
-def has_remote(copy: WorkingCopy) -> bool:
-    try:
-        repository = Repository.around(copy.folder.path)
-        return bool(repository and Remote.of(repository).url)
-    except Refusal:
-        return False
-
-
-def _sync(copy: WorkingCopy, url: str | None, heartbeat: Path, exchange: Exchange) -> None:
-    repository = Repository.around(copy.folder.path, heartbeat)
+def _remote(copy: WorkingCopy, url: str | None, heartbeat: Path) -> Remote | None:
+    folder = copy.folder.path
+    repository = Repository.around(folder, heartbeat)
     if heartbeat.exists():
-        git_directory = repository.git_directory if repository else copy.folder.path / ".git"
-        clear_stale_locks(git_directory, heartbeat.stat().st_mtime)
+        directory = repository.directory if repository else folder / ".git"
+        clear_stale_locks(directory, heartbeat.stat().st_mtime)
     if repository is None and url:
-        heartbeat.touch()
-        start_repository(copy.folder.path, url)
-        repository = Repository.around(copy.folder.path, heartbeat)
-    remote = Remote.of(repository) if repository else None
-    if remote is None or not (url or remote.url):
-        copy.use(lambda campaign: _settle_alone(campaign, exchange))
-        return
+        Git(folder, heartbeat)("init", "--quiet")
+        repository = Repository.around(folder, heartbeat)
+    remote = repository and Remote(repository, copy.folder.campaign, url)
+    return remote if remote and remote.url else None
 
-    theirs, marks = _first_fetch(copy, remote, url)
-    exchange.url = without_password(remote.url or "")
+
+def _share(copy: WorkingCopy, remote: Remote, consent: Consent, exchange: Exchange) -> bool:
+    """False if this remote is only that of some repository in which the campaign happens to lie."""
+    repository, tips = remote.repository, remote.fetch()
+    familiar = {name for name, _ in scan(copy.folder.path) if is_own(name)}
     for attempt in range(1, ATTEMPTS + 1):
-        count = copy.use(partial(_exchange, remote, theirs, marks, exchange), rootless=True)
-        ours = remote.git("rev-parse", "HEAD")
+        everything = list(sites_in(repository, tips, familiar))
+        sites = [s for s in everything if not s.marker or s.marker.campaign == copy.folder.campaign]
+        if not (sites or exchange.url or remote.is_meant() or _may_start(copy, remote, consent)):
+            return False
+        site = remote.choose(sites) if sites else _new_site(remote, tips, everything)
+        remote.remember(site)
+        exchange.url, exchange.first = without_password(remote.url), not sites
+        out = copy.use(partial(_take_in, repository, site, sites, exchange), rootless=True)
         try:
-            if ours != theirs:
-                remote.push()
-                exchange.pushed = True
+            tip = remote.send(site, out.edits, out.author) if out.edits else site.commit
             break
+        except GitStalled as failure:
+            raise unreachable(exchange.url, failure) from None
         except GitFailed as failure:
             time.sleep(outside.random_bytes(1)[0] / 255 * 0.05 * attempt)
-            marks, was = [theirs] if theirs else [], theirs
-            theirs = remote.fetch()
+            was, tips = tips, remote.fetch()
             # An unmoved remote may have been busy with someone else's push, but not three times.
-            if attempt == ATTEMPTS or (theirs == was and attempt >= 3):
+            if attempt == ATTEMPTS or (tips == was and attempt >= 3):
                 raise denied(exchange.url, failure) from None
-    remote.mark_synced(ours)
-    copy.use(lambda campaign: campaign.store.follow(SHARED, count), rootless=True)
+    assert tip is not None
+    exchange.pushed = bool(out.edits)
+    copy.use(partial(_record, repository, out), rootless=True)
 
-
-def _first_fetch(
-    copy: WorkingCopy, remote: Remote, url: str | None
-) -> tuple[str | None, list[str]]:
-    """The remote's commit, and the commits of ours that it is known to have had."""
-    repository = remote.repository
-    ours = repository.commit_id("HEAD")
-    known = {repository.commit_id(name) for name in (SYNCED, remote.tracking)}
-    marks = [mark for mark in known if mark and ours and repository.contains(ours, mark)]
-    with ExitStack() as stack:
-        if url:
-            stack.enter_context(remote.moved_to(url))
-        theirs = remote.fetch()
-        if theirs:
-            refuse_other_campaign(repository, theirs, copy.folder.campaign)
-        refuse_other_commits(repository, [theirs, *marks] if theirs else [])
-    return theirs, marks
-
-
-def _exchange(
-    remote: Remote, theirs: str | None, marks: list[str], exchange: Exchange, campaign: Campaign
-) -> int:
-    """All that needs the campaign's lock. Returns how many entries the commit to push holds."""
-    role = campaign.role
-    author = slug(campaign.game.name_of(role.member)) if role else "guest"
+    last = remote.last_synced()
+    lost = last if last and not repository.contains(tip, last) else None
+    exchange.rewritten = bool(lost and not remote.chosen)
+    remote.mark_synced(site, tip, lost)
     try:
-        exchange.restored += restore(campaign).restored
-        remote.repository.commit(f"Record entries from {author}", author)
-        if theirs:
-            exchange.rewritten |= merge(remote, theirs, marks, author)
-            remote.mark_synced(theirs)
-            campaign.refresh()
-        before = campaign.store.count, exchange.restored
-        mended = restore(campaign)
-        exchange.restored += mended.restored
-        exchange.answered += settle(campaign)
-        campaign.commit()
-        if mended.cleaned or (campaign.store.count, exchange.restored) != before:
-            remote.repository.commit(f"Settle and restore entries as {author}", author)
-        return campaign.store.count
+        if follow(remote, site, tip, tips, out.author) and site.commit != last:
+            exchange.warnings.append(
+                "The remote also has changes to files that are not Rollbook's. Sync leaves those "
+                "alone. To get them, run git pull."
+            )
+    except GitFailed as failure:
+        exchange.warnings.append(f"Your own git branch was left as it was: {failure.said}")
+    return True
+
+
+def _may_start(copy: WorkingCopy, remote: Remote, consent: Consent) -> bool:
+    """Only a campaign that was begun in this very folder can have been meant for its repository."""
+
+    def began_here(campaign: Campaign) -> bool:
+        return campaign.timeline.entry(copy.folder.campaign).journal == campaign.store.journal
+
+    return copy.use(began_here) and consent(without_password(remote.url))
+
+
+def _new_site(remote: Remote, tips: dict[str, str], others: list[Site]) -> Site:
+    repository = remote.repository
+    prefix = repository.prefix if remote.name else ""
+    if any(remote.chosen or other.prefix == prefix for other in others):
+        raise Refusal(
+            "The remote holds a different campaign. Give this one an empty repository of its own, "
+            "or get that one with rollbook join."
+        )
+    if (
+        "crypt"
+        in repository.git("check-attr", "filter", "--", repository.prefix + MARKER).split()[-1]
+    ):
+        raise Refusal(
+            "This repository encrypts the campaign's files, and sync would send them as they are. "
+            "Share them with plain git, or move the campaign's folder out of the repository."
+        )
+    branch = remote.default_branch(tips)
+    return Site(branch, tips.get(branch), prefix, repository.tree(tips.get(branch)))
+
+
+def _take_in(
+    repository: Repository, site: Site, sites: list[Site], exchange: Exchange, campaign: Campaign
+) -> _Outgoing:
+    """All that needs the campaign's lock."""
+    try:
+        mirror = Mirror(repository, campaign.scribe)
+        mirror.receive(site, partial(holds_only_strangers, campaign))
+        mirror.glean(site, sites)
+        campaign.refresh()
+        _mend_and_settle(exchange, campaign)
+        marker = Marker(campaign.folder.campaign, campaign.game.format)
+        role = campaign.role
+        author = slug(campaign.game.name_of(role.member)) if role else "guest"
+        edits, synced = mirror.outgoing(site, campaign.folder, marker)
+        return _Outgoing(edits, synced, campaign.store.count, author)
     finally:
         exchange.note(campaign)
 
 
-def _settle_alone(campaign: Campaign, exchange: Exchange) -> None:
-    """With no remote, the folder may still be shared some other way, such as on a drive."""
-    exchange.restored += restore(campaign).restored
+def _mend_and_settle(exchange: Exchange, campaign: Campaign) -> None:
     exchange.answered += settle(campaign)
-    useful = campaign.proposed or campaign.arrived or exchange.restored
     campaign.commit()
+    exchange.restored += restore(campaign).restored
+
+
+def _record(repository: Repository, out: _Outgoing, campaign: Campaign) -> None:
+    Mirror(repository, campaign.scribe).remember(out.synced)
+    campaign.store.follow(SHARED, out.entries)
+
+
+def _settle_alone(exchange: Exchange, campaign: Campaign) -> None:
+    """With no remote, the folder may still be shared some other way, such as on a drive."""
+    before = campaign.store.count
+    _mend_and_settle(exchange, campaign)
     exchange.note(campaign)
-    if not useful:
-        raise Refusal(
-            "This campaign has no remote yet. Make an empty private repository at a git host, "
-            "such as GitHub, and give its address once.",
-            hint("sync", "--remote", "URL"),
-        )
+    if not (campaign.store.count > before or campaign.arrived or exchange.restored):
+        raise NoRemote

@@ -9,11 +9,12 @@ from ledger.history.entry import SHORT, Entry, read_entry
 from ledger.history.graph import Node, node_of
 from ledger.history.hindsight import Hindsight
 from ledger.history.replay import History
-from ledger.history.roster import REMOVED, STRANGER
+from ledger.history.roster import LAPSED, REMOVED, STRANGER
 from ledger.history.verdict import UNSETTLING, Verdict
 from ledger.opening import FAULTS, WorkingCopy
 from ledger.progress import tracked
-from ledger.storage.archive import removed_entries
+from ledger.storage.folder import is_own
+from ledger.storage.git.recover import HistoryUnread, removed_entries
 from ledger.storage.journals import FOLLOWER, scan
 from ledger.storage.lock import locked
 from ledger.storage.store import Store
@@ -46,12 +47,14 @@ def verify(copy: WorkingCopy) -> Audit:
     with ExitStack() as stack:
         store = copy.home.place_of(copy.folder) / "store.db"
         if store.exists():
-            stack.enter_context(locked(store.with_name("lock")))
+            stack.enter_context(locked(store.with_name("lock"), copy.progress))
         findings = list(auditor.read_files())
         if store.exists():
             findings += auditor.compare_store()
     findings += auditor.compare_git()
     history = History(copy.folder.campaign, auditor.bodies)
+    if not history.roster.grants:
+        copy.folder.refuse_if_marked_newer()
     # Deleting a stranger's entries is how a group gets rid of them.
     unwanted = {id for id in auditor.removed if _is_stray(history, id)}
     findings += auditor.check_graph(history)
@@ -80,9 +83,15 @@ class _Auditor:
             for each in segment.entries:
                 self.bodies[each.signed.id] = each.signed.body
                 self.places[each.signed.id] = name, each.line
+            claimed = segment.entries or any(damage.entry for damage in segment.damage)
+            if segment.damage and not (is_own(name) or claimed or segment.failed):
+                message = "This file is not a journal, so it is left alone and not shared."
+                yield Finding("notice", message, "Nothing, if it is yours.", "", name, 1)
+                continue
+            remedy = REPAIR if is_own(name) else "Rollbook did not write that file. Move it out."
             for damage in segment.damage:
                 self.reported.add(damage.entry)
-                yield Finding("fault", damage.message, REPAIR, damage.entry, name, damage.line)
+                yield Finding("fault", damage.message, remedy, damage.entry, name, damage.line)
 
     def compare_store(self) -> Iterator[Finding]:
         try:
@@ -103,9 +112,12 @@ class _Auditor:
 
     def compare_git(self) -> Iterator[Finding]:
         known = self.bodies.__contains__
-        for name, each in removed_entries(self.copy.folder.path, known=known):
-            self.places[each.signed.id] = name, each.line
-            yield from self._removed(each.signed.id, each.signed.body, "git history")
+        try:
+            for name, each in removed_entries(self.copy.folder, known=known):
+                self.places[each.signed.id] = name, each.line
+                yield from self._removed(each.signed.id, each.signed.body, "git history")
+        except HistoryUnread as unread:
+            yield Finding("notice", unread.reason, unread.remedy)
 
     def check_graph(self, history: History) -> Iterator[Finding]:
         if history.root not in self.bodies and history.root not in self.reported:
@@ -152,6 +164,9 @@ class _Auditor:
             today = verdicts.get(node.id)
             if node.objection == REMOVED:
                 yield self._about(node.id, "notice", f"is ignored. {REMOVED}", "Nothing.")
+            elif node.objection == LAPSED:
+                remedy = "A GM can admit that device again, and what it did can be entered again."
+                yield self._about(node.id, "notice", f"is ignored. {LAPSED}", remedy)
             elif not node.member and today:
                 message = f"is ignored. {today.reason}"
                 yield self._about(

@@ -29,6 +29,7 @@ class Account(Struct):
     contributions: list[Contribution]
     answered: list[EntryView]
     changes: list[ChangeView]
+    changed: int  # of which `changes` may be just the first
     requests: list[MemberView]
     review: int
     entries: int
@@ -53,6 +54,7 @@ def account(
             by_author[each.author].append(each.node.id)
             late[each.author] += bool(each.verdict and each.verdict.late)
 
+    told = news(timeline, new, changes)
     return Account(
         received=len(new),
         contributions=[
@@ -60,7 +62,8 @@ def account(
             for name, ids in by_author.items()
         ],
         answered=[Judged.of(timeline, id).view() for id in dict.fromkeys(answered)],
-        changes=news(timeline, new, changes),
+        changes=change_views(timeline, told),
+        changed=len(told),
         requests=asking(campaign),
         review=len(awaiting(timeline)),
         entries=timeline.head.followed,
@@ -68,10 +71,10 @@ def account(
     )
 
 
-def news(timeline: Timeline, arrived: Iterable[int], changes: Iterable[Change]) -> list[ChangeView]:
+def news(timeline: Timeline, arrived: Iterable[int], changes: Iterable[Change]) -> list[Change]:
     """A new entry's change is news only if it is not what its author, or a GM, meant."""
     new, unruled, net = set(arrived), awaiting(timeline), dict[str, Change]()
     for change in changes:
         if change.entry in unruled or timeline.arrival(change.entry) not in new:
             net[change.entry] = change._replace(before=net.get(change.entry, change).before)
-    return change_views(timeline, net.values())
+    return [change for change in net.values() if change.differs]

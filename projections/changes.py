@@ -6,10 +6,10 @@ from heapq import nsmallest
 from msgspec import Struct
 
 from ledger.game.state import Game, Value
-from ledger.history.verdict import Change, Verdict
+from ledger.history.verdict import Change
 from ledger.storage.timeline import Timeline
-from projections.entries import EFFECTIVE, Judged
-from projections.review import outcome_text
+from projections.contrast import contrast, without_effect
+from projections.entries import Judged
 from projections.sheet import values_of
 
 MOST_LISTED = 1_000
@@ -47,12 +47,9 @@ def differences(before: Game, after: Game) -> Iterator[Difference]:
                 yield Difference(who.name, key, was.get(key), now.get(key))
 
 
-def _outcome(each: Judged, verdict: Verdict | None) -> str:
-    if verdict and verdict.status not in EFFECTIVE:
-        return verdict.status + (f": {verdict.reason.rstrip('.')}" if verdict.reason else "")
-    return outcome_text((each.under(verdict) if verdict else each.as_recorded()).view())
-
-
 def _view(each: Judged, change: Change) -> ChangeView:
-    before, after = _outcome(each, change.before), _outcome(each, change.after)
+    was, now = (each.under(v) if v else each.as_recorded() for v in (change.before, change.after))
+    before, after = contrast(was, now)
+    before = (change.before and without_effect(was)) or before
+    after = (change.after and without_effect(now)) or after
     return ChangeView(change.entry, each.story(()).headline, before, after)

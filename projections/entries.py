@@ -1,6 +1,6 @@
 """An entry as people see it: its verdict, its dice and its working."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, repeat
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ledger.errors import Refusal
 from ledger.game.dice import Dice, Die
-from ledger.game.haven.tables import RevealRow
+from ledger.game.haven.tables import RandomAbilityGained, RevealRow
 from ledger.game.model import Command, Event
 from ledger.game.rolls import ImportRoll, Roll, roll
 from ledger.game.state import Value
@@ -71,6 +71,7 @@ class Judged:
     ) -> None:
         self.timeline, self.node, self.entry, self.verdict = timeline, node, entry, verdict
         self.status: Status = verdict.status if verdict else "applied"
+        self.rows: Mapping[str, str] = {}  # by hash, the hidden rows that the reader may see
 
     @classmethod
     def of(cls, timeline: Timeline, id: str) -> "Judged":
@@ -87,7 +88,10 @@ class Judged:
 
     def unlocked(self, secret: Secret) -> "Judged":
         """A secret roll as its author sees it."""
-        entry = replace(self.entry, dice=secret.dice, events=Raw(canonical([secret.result()])))
+        events = Raw(canonical([secret.result()]))
+        entry = replace(
+            self.entry, dice=secret.dice, events=events, note=secret.note or self.entry.note
+        )
         return Judged(self.timeline, self.node, entry, self.verdict)
 
     @cached_property
@@ -105,7 +109,7 @@ class Judged:
     @cached_property
     def events(self) -> Sequence[Event]:
         if self.verdict and self.status in EFFECTIVE:
-            return self.verdict.events
+            return self.verdict.events if self.verdict.fitted is None else self.verdict.fitted
         if self.node.kind == "answer":
             return ()  # they are shown with the action that it answers
         recorder = self.timeline.entry(self.answer_id) if self.answer_id else self.entry
@@ -195,7 +199,14 @@ class Judged:
             result=story.facts.get("result"),
         )
 
+    def hidden_rows(self) -> set[str]:
+        """The hashes of the rows that it rolled, and that are not yet revealed."""
+        hashes = (each.hash for each in self.effects if isinstance(each, RandomAbilityGained))
+        return {hash for hash in hashes if hash and not self._revealed(hash)}
+
     def _revealed(self, hash: str) -> str | None:
+        if hash in self.rows:
+            return self.rows[hash]
         for node in self.timeline.about(hash):
             reveal = command_of(self.timeline, node)
             if isinstance(reveal, RevealRow) and not self.timeline.verdict(node.id):

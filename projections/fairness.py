@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from ledger.game.dice import Die, die_name
+from ledger.game.model import Action
 from ledger.game.names import find, fold
 from ledger.game.rolls import ImportRoll
 from ledger.game.state import Game
@@ -15,7 +16,7 @@ from ledger.history.secret import RevealRoll
 from ledger.progress import tracked
 from ledger.storage.timeline import Timeline
 from projections.entries import Judged, judged
-from projections.statistics import average_test, faces_test
+from projections.statistics import commonest_test, faces_test, total_test
 
 FALSE_ALARMS = 0.05  # the share of fair tables at which anyone at all is called unusual
 FEWEST_ROLLS = 10
@@ -25,6 +26,7 @@ CAVEAT = (
     "With fair dice, about one table in twenty at most has anyone flagged."
 )
 _ROLLING = [name for name, each in COMMANDS.items() if each.rolls or each is ImportRoll]
+_ACTIONS = {name for name, each in COMMANDS.items() if issubclass(each, Action)}
 
 
 class Series(NamedTuple):
@@ -32,6 +34,7 @@ class Series(NamedTuple):
     sides: int
     low: int
     source: str
+    purpose: str = "actions"  # or "free rolls", which cost nothing and so could hide the others
 
 
 class Tally(Struct):
@@ -40,6 +43,7 @@ class Tally(Struct):
     sides: int
     low: int
     source: str
+    purpose: str
     rolls: int
     counts: list[int]  # from the lowest face up; empty for a die of very many sides
     average: float
@@ -47,6 +51,8 @@ class Tally(Struct):
     chi_square: float | None
     p: float | None
     p_average: float | None
+    p_face: float | None
+    commonest: int
     verdict: Literal["too-few", "consistent", "unusual"] = "too-few"
     summary: str = ""
 
@@ -55,9 +61,9 @@ def fairness(timeline: Timeline, who: str = "") -> list[Tally]:
     """One person's verdicts are those of the whole table, however the question is put."""
     counts: defaultdict[Series, Counter[int]] = defaultdict(Counter)
     spellings = {fold(name): name for name in timeline.state.game.members.values()}
-    for roller, die, source in _dice(timeline):
+    for roller, die, source, purpose in _dice(timeline):
         name = spellings.setdefault(fold(roller), roller)
-        counts[Series(name, die.sides, die.low, source)][die.face] += 1
+        counts[Series(name, die.sides, die.low, source, purpose)][die.face] += 1
     tallies = assess(counts)
     if not who:
         return tallies
@@ -76,19 +82,19 @@ def _roller_named(game: Game, name: str, rollers: Iterable[str]) -> str:
 
 def assess(counts: Mapping[Series, Mapping[int, int]]) -> list[Tally]:
     tallies = [_tally(series, counts[series]) for series in sorted(counts, key=_reading_order)]
-    tests = sum(p is not None for each in tallies for p in (each.p, each.p_average))
-    bar = FALSE_ALARMS / max(tests, 1)  # Bonferroni's correction
+    # Bonferroni's correction. Each series tested gets an equal share, half of it for its average.
+    bar = FALSE_ALARMS / max(1, sum(each.p_average is not None for each in tallies)) / 2
     for each in tallies:
+        of_faces = [p for p in (each.p, each.p_face) if p is not None]
         if each.p_average is None:
             each.summary = f"Under {FEWEST_ROLLS} rolls is too few to say anything."
         elif each.p_average < bar:
             side = "high" if each.average > each.expected else "low"
             each.verdict = "unusual"
             each.summary = f"The average is {side}. {_rarity(each.p_average)}"
-        elif each.p is not None and each.p < bar:
-            face = each.low + each.counts.index(max(each.counts)) if each.counts else "one face"
+        elif (p := min(of_faces)) < bar / len(of_faces):
             each.verdict = "unusual"
-            each.summary = f"The faces are uneven, with {face} commonest. {_rarity(each.p)}"
+            each.summary = f"The faces are uneven, with {each.commonest} commonest. {_rarity(p)}"
         else:
             each.verdict, each.summary = "consistent", "Nothing that a fair die would not do."
     return tallies
@@ -106,22 +112,27 @@ def _rarity(p: float) -> str:
 
 
 def _tally(series: Series, counts: Mapping[int, int]) -> Tally:
-    roller, sides, low, source = series
+    roller, sides, low, source, purpose = series
     rolls, expected = sum(counts.values()), low + (sides - 1) / 2
-    average = sum(face * count for face, count in counts.items()) / rolls
+    total = sum(face * count for face, count in counts.items())
+    commonest, enough = max(counts, key=counts.__getitem__), rolls >= FEWEST_ROLLS
     statistic, p = faces_test(counts, sides) or (None, None)
     listed = (
         [counts.get(face, 0) for face in range(low, low + sides)] if sides <= MOST_COUNTS else []
     )
     return Tally(
-        *(roller, die_name(sides, low), sides, low, source, rolls, listed, average, expected),
+        *(roller, die_name(sides, low), sides, low, source, purpose, rolls, listed),
+        average=total / rolls,
+        expected=expected,
         chi_square=statistic,
         p=p,
-        p_average=average_test(average, expected, sides, rolls) if rolls >= FEWEST_ROLLS else None,
+        p_average=total_test(total - low * rolls, sides, rolls) if enough else None,
+        p_face=commonest_test(counts[commonest], sides, rolls) if enough else None,
+        commonest=commonest,
     )
 
 
-def _dice(timeline: Timeline) -> Iterator[tuple[str, Die, str]]:
+def _dice(timeline: Timeline) -> Iterator[tuple[str, Die, str, str]]:
     where = f"member != '' AND +kind IN ({', '.join('?' * len(_ROLLING))})"
     entries = judged(timeline, where, *_ROLLING)
     once: set[str] = set()  # two copies can import, or reveal, the same roll
@@ -133,8 +144,8 @@ def _dice(timeline: Timeline) -> Iterator[tuple[str, Die, str]]:
             once.add(subject)
         own = each.node.gm or not each.entry.dice or each.entry.dice.by == each.node.member
         if own:
-            roller = each.roller
-            yield from ((roller, die, source) for die, source in _counted(each))
+            roller, purpose = each.roller, "actions" if each.node.kind in _ACTIONS else "free rolls"
+            yield from ((roller, die, source, purpose) for die, source in _counted(each))
 
 
 def _counted(each: Judged) -> Iterator[tuple[Die, str]]:

@@ -1,19 +1,25 @@
 """The log: entries in order, through any mix of filters."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
+
+from msgspec import Raw
 
 from ledger.errors import hint
 from ledger.game.names import find, fold
 from ledger.game.skills import base_skill
 from ledger.game.state import Game
-from ledger.history.catalog import COMMANDS, EVENTS
-from ledger.history.entry import canonical, plain
+from ledger.history.catalog import COMMANDS, EVENTS, read_command
+from ledger.history.entry import canonical, plain, read_entry
 from ledger.progress import tracked
 from ledger.storage.index import MENTIONING
 from ledger.storage.timeline import Timeline
 from projections.entries import Judged, judged
+from projections.telling import narrate
+from projections.telling.story import GIST_WORDS, Story
 
 TYPES = (*EVENTS, *COMMANDS)
 # The words that the manual and the command line use, where the stored name differs.
@@ -26,9 +32,10 @@ _ALIASES = {
 }
 _UNWORDS = {"type", "box", "commitment", "salt", "hash", "link", "end", "device", "origin"}
 # An entry's body says what it recorded, so one with a verdict of its own is always looked at.
-_OR_JUDGED = """(instr(body, ?) OR EXISTS (
+_JUDGED = """EXISTS (
     SELECT 1 FROM verdicts WHERE entry = id AND (status != 'applied' OR answer != '')
-))"""
+)"""
+_OR_JUDGED = f"(instr(body, ?) OR {_JUDGED})"
 
 
 class Filter(NamedTuple):
@@ -39,15 +46,15 @@ class Filter(NamedTuple):
     grep: str = ""
     by: str = ""  # a member's id
     since: int = 0  # a place
+    since_time: int | None = None  # in the game
 
     def passes(self, each: Judged) -> bool:
         if self.type and self.type not in (each.node.kind, *(e.stored_name() for e in each.events)):
             return False
         if self.skill:
             skills = {getattr(part, "skill", "") for part in (each.command, *each.events)}
-            haven = (
-                fold(getattr(each.command, "name", "")) if each.node.kind == "haven-skill" else ""
-            )
+            name = getattr(each.command, "name", "") if each.node.kind == "haven-skill" else ""
+            haven = ":".join(map(fold, name.split(":")))
             if self.skill not in {*skills, *map(base_skill, skills), haven}:
                 return False
         if self.face is not None and all(die.face != self.face for die in each.dice):
@@ -58,7 +65,10 @@ class Filter(NamedTuple):
         if self.grep:
             words = _words(plain(each.entry.command), each.timeline.state.game)
             wanted = self.grep.casefold()
-            return any(wanted in text.casefold() for text in (each.entry.note, *words))
+            if any(wanted in text.casefold() for text in (each.entry.note, *words)):
+                return True
+            story = each.story()
+            return wanted in f"{story.headline}: {', '.join(story.gist)}".casefold()
         return True
 
 
@@ -84,6 +94,9 @@ def _narrowed(timeline: Timeline, wanted: Filter) -> tuple[str, list[object]]:
     if wanted.who:
         terms.append(MENTIONING)
         values.append(wanted.who)
+    if wanted.since_time is not None:
+        terms.append("(SELECT time FROM times WHERE times.place = places.place) >= ?")
+        values.append(wanted.since_time)
     if wanted.type:
         terms.append(_OR_JUDGED)
         values.append(b'"type":' + canonical(wanted.type))
@@ -94,18 +107,35 @@ def _narrowed(timeline: Timeline, wanted: Filter) -> tuple[str, list[object]]:
         terms.append("(member = ? OR instr(body, ?))")
         values += [wanted.by, b'"by":' + canonical(wanted.by)]
     if wanted.grep:
-        timeline.database.create_function("may_hold", 1, _finder(timeline.state.game, wanted.grep))
-        terms.append("may_hold(body)")
+        timeline.database.create_function("may_hold", 2, _finder(timeline, wanted.grep))
+        terms.append(f"(may_hold(kind, body) OR {_JUDGED})")
     return " AND ".join(terms), values
 
 
-def _finder(game: Game, text: str) -> Callable[[bytes], bool]:
-    """Whether a body holds the text, or the id of someone whose name does."""
-    text = text.casefold()
+def _finder(timeline: Timeline, text: str) -> Callable[[str, bytes], bool]:
+    """Whether each word of the text is in an entry's data, a name that it holds, or its summary."""
+    text.encode()  # raises for what is not Unicode, which would otherwise just match nothing
+    game, grants = timeline.state.game, timeline.head.roster.grants
     ids = (*game.members, *game.characters, *game.trainers, *game.former_trainers)
-    needles = [canonical(text)[1:-1].decode()]
-    needles += (id for id in ids if text in game.name_of(id).casefold())
-    return lambda body: any(map(body.decode().casefold().__contains__, needles))
+    names = {id: game.name_of(id) for id in ids}
+    names |= {device: game.name_of(each[-1].member) for device, each in grants.items()}
+    needles = [
+        [word, *(id for id, name in names.items() if word in name.casefold())]
+        for word in re.findall(r"[^\W_]+", text.casefold())
+        if word not in GIST_WORDS
+    ]
+
+    @lru_cache(maxsize=20_000)
+    def summary(kind: str, command: bytes) -> str:
+        story = Story(game, "", iter(()), lambda _: None)
+        narrate(story, kind, read_command(kind, Raw(command)), ())
+        return story.headline
+
+    def may_hold(kind: str, body: bytes) -> bool:
+        data = (body.decode() + summary(kind, bytes(read_entry(body).command))).casefold()
+        return all(any(map(data.__contains__, either)) for either in needles)
+
+    return may_hold
 
 
 def _words(data: Any, game: Game) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 import re
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import msgspec
 
 from ledger.errors import Refusal, hint
-from ledger.game.clock import Moment, is_time, parse_time
+from ledger.game.clock import DAY, Moment, is_time, parse_time
 from ledger.game.names import fold, unknown
 from ledger.game.rolls import Mark
 from ledger.history.entry import SHORT
@@ -37,17 +38,41 @@ def marks(index: Index) -> dict[str, Node]:
     return {m.name: node for node in nodes if isinstance(m := command_of(index, node), Mark)}
 
 
-def point(index: Index, text: str, *, since: bool = False) -> int:
-    """How many entries come before a point in history.
+class Point(NamedTuple):
+    """A point in history: the entries before `place`, and those that are placed `later`.
 
-    A date or game time is a stretch of history: this gives its end, or with `since` its start.
+    Characters run ahead of the clock and entries come in late, so a game time is no one place.
     """
+
+    place: int
+    known: int  # the place from which rulings had not yet been made
+    later: tuple[int, ...] = ()
+    time: int | None = None
+
+
+def point(index: Index, text: str) -> Point:
+    """A date or a game day is a stretch of history, and this gives its end."""
+    if (time := game_time(index, text)) is None:
+        return Point(place := place_of(index, text), place)
+    time += 0 if ":" in text else DAY - 1
+    first = index.value("SELECT place FROM times WHERE time > ? ORDER BY place LIMIT 1", time)
+    place = index.head.placed if first is None else first
+    later = index.query("SELECT place FROM times WHERE place > ? AND time <= ?", place, time)
+    return Point(place, _when_clock_passed(index, time), tuple(each for (each,) in later), time)
+
+
+def game_time(index: Index, text: str) -> int | None:
+    """None unless the text is a game time, and not the name of a mark."""
+    is_one = is_time(text) and fold(text) not in map(fold, marks(index))
+    return parse_time(text) if is_one else None
+
+
+def place_of(index: Index, text: str, *, since: bool = False) -> int:
+    """How many entries come before a mark, an entry, or the end or with `since` start of a date."""
     text, named = text.strip(), marks(index)
     for name, node in named.items():
         if fold(name) == fold(text):
             return node.place + 1
-    if is_time(text):
-        return _when_clock_passed(index, parse_time(text) - since)
     if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
         return _on_date(index, text, since)
     if _ids_starting(index, text):

@@ -12,6 +12,9 @@ from ledger.history.replay import History
 from ledger.history.verdict import Change, changes_between
 from ledger.progress import tracked
 from projections.changes import MOST_LISTED, ChangeView, Difference, change_views, differences
+from projections.entries import Judged
+from projections.lookup import Point
+from projections.past import caught_up, game_at
 
 
 class Replayed(Struct):
@@ -24,8 +27,9 @@ class Replayed(Struct):
     differences: list[Difference] = []
 
 
-def replay(campaign: Campaign, stop: int | None, pinned: Mapping[str, Value]) -> Replayed:
-    """Replays the store's entries before the place `stop`, with some settings `pinned`."""
+def replay(campaign: Campaign, to: Point | None, pinned: Mapping[str, Value]) -> Replayed:
+    """Replays the store's entries up to a point, with some settings `pinned`."""
+    stop = to.place if to else None
     timeline, store = campaign.timeline, campaign.store
     stored = tracked(store.since(0), "Reading the store", store.count, campaign.progress)
     history = History(campaign.folder.campaign, {id: body for id, _, body in stored})
@@ -38,12 +42,19 @@ def replay(campaign: Campaign, stop: int | None, pinned: Mapping[str, Value]) ->
         statuses[id] = verdict.status
         if pinned and verdict.status != "pending" and (id in real or not verdict.ordinary):
             for change in changes_between({id: real[id]} if id in real else {}, {id: verdict}):
+                if change.only_moves:
+                    continue
                 changed.add(id)
                 if len(changes) < MOST_LISTED:
                     changes.append(change)
 
-    game = history.judge.state.game
-    cached = (timeline.state if stop is None else timeline.state_before(stop)).game
+    game, cached = history.judge.state.game, timeline.state.game
+    if to:
+        rest = history.order[to.place : max(to.later, default=0) + 1]
+        game = caught_up(history.judge, ((n, history.entry(n.id)) for n in rest), to)
+        cached = game_at(timeline, to)
+        ids = (history.order[place].id for place in to.later)
+        statuses |= {id: Judged.of(timeline, id).status for id in ids}
     reached, counts = digest(game), dict(Counter(statuses.values()))
     result = Replayed(len(statuses), reached, reached == digest(cached), counts)
     if pinned:

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ledger import outside
 from ledger.campaign import Campaign
+from ledger.history.graph import Node
 from ledger.history.rulings import RULING_KINDS, Dispute, Ruling
+from ledger.history.secret import RollInSecret
 from ledger.verify import Audit
 from projections.advances import Advance, advances
 from projections.entries import EntryView, Judged, view_of
@@ -41,6 +45,7 @@ class Report(NamedTuple):
     dice: list[Tally]
     review: list[EntryView]
     cases: list[Case]
+    earlier_cases: int
     audit: Audit
     log: Iterator[EntryView]
 
@@ -49,6 +54,7 @@ def report(campaign: Campaign, audit: Audit) -> Report:
     game, timeline = campaign.game, campaign.timeline
     gains, placed = advances(timeline), timeline.head.placed
     everyone = sorted(game.characters.values(), key=lambda who: (who.retired, who.name.casefold()))
+    rulings = list(timeline.of_kind(Dispute.stored_name(), *RULING_KINDS))
     return Report(
         title=game.title,
         made=outside.now()[:10],
@@ -58,17 +64,22 @@ def report(campaign: Campaign, audit: Audit) -> Report:
         clock=clock_of(game),
         characters=[Portrait(sheet_of(game, who), gains.get(who.id, [])) for who in everyone],
         dice=fairness(timeline),
-        review=review(timeline),
-        cases=list(_cases(campaign)),
+        review=list(map(_public, review(timeline))),
+        cases=list(_cases(campaign, rulings[-RULINGS_SHOWN:])),
+        earlier_cases=max(0, len(rulings) - RULINGS_SHOWN),
         audit=audit,
-        log=(each.view() for each in log(timeline, Filter(), last=None)),
+        log=(_public(each.view()) for each in log(timeline, Filter(), last=None)),
     )
 
 
-def _cases(campaign: Campaign) -> Iterator[Case]:
+def _public(view: EntryView) -> EntryView:
+    """Release 1.0.0 left a secret roll's note in the open."""
+    return replace(view, note="") if view.type == RollInSecret.stored_name() else view
+
+
+def _cases(campaign: Campaign, nodes: list[Node]) -> Iterator[Case]:
     timeline = campaign.timeline
-    nodes = list(timeline.of_kind(Dispute.stored_name(), *RULING_KINDS))
-    for node in reversed(nodes[-RULINGS_SHOWN:]):
+    for node in reversed(nodes):
         each = Judged.of(timeline, node.id)
         if each.status == "applied" and isinstance(each.command, Dispute | Ruling):
-            yield Case(each.view(), view_of(timeline, each.command.subjects()[0]))
+            yield Case(each.view(), _public(view_of(timeline, each.command.subjects()[0])))

@@ -40,6 +40,7 @@ class Unanswered(Struct):
     id: str
     summary: str
     waited: str
+    keeper: str  # the GM whose device alone can answer
 
 
 class DeviceView(Struct):
@@ -86,7 +87,8 @@ def status(campaign: Campaign) -> Status:
         unsynced=campaign.store.unshared(stream_of(campaign.device, campaign.store.journal)),
         review=len(awaiting(timeline)),
         unanswered=[
-            _unanswered(Judged.of(timeline, each.entry)) for each in timeline.state.seals.open
+            _unanswered(Judged.of(timeline, each.entry), Judged.of(timeline, each.chain).author)
+            for each in timeline.state.seals.open
         ],
         unrevealed=sum(len(who.hidden) for who in active),
         requests=asking(campaign),
@@ -141,10 +143,10 @@ def _prospects(game: Game, who: Character) -> Iterator[str]:
         yield f"{count(actions_left(game, who, game.now.turn), 'Haven action')} left"
 
 
-def _unanswered(each: Judged) -> Unanswered:
+def _unanswered(each: Judged, keeper: str) -> Unanswered:
     try:
         wait = datetime.fromisoformat(outside.now()) - datetime.fromisoformat(each.entry.time)
         waited = format_duration(max(0, int(wait.total_seconds()) // 60))
     except (ValueError, TypeError):  # the time is its author's word, and may be anything
         waited = "an unknown time"
-    return Unanswered(each.node.id, each.story().headline, waited)
+    return Unanswered(each.node.id, each.story().headline, waited, keeper)

@@ -18,7 +18,9 @@ from ledger.history.judge import State
 from ledger.history.rulings import RULING_KINDS, Ruling
 from ledger.history.sealed import Answer, IssueChain, hashed
 from ledger.history.verdict import UNSETTLING
+from ledger.secrecy import owed_reveals
 from ledger.storage.timeline import Timeline
+from projections.contrast import contrast
 from projections.entries import EntryView, Judged, view_of
 from projections.inputs import RULES, Input, inputs_of
 
@@ -45,6 +47,7 @@ class Explanation(Struct):
     settings: list[Input]
     inputs: list[Input]
     recorded: EntryView | None  # if the outcome is no longer that
+    contrast: tuple[str, str] | None  # that outcome and this, in a few words
     causes: list[EntryView]
     about: list[EntryView]  # disputes, rulings, answers and reveals
     followed: list[EntryView]
@@ -54,11 +57,12 @@ class Explanation(Struct):
 def why(campaign: Campaign, node: Node) -> Explanation:
     timeline = campaign.timeline
     each = Judged.of(timeline, node.id)
+    if each.hidden_rows():
+        each.rows = {r.hash: r.text for r in owed_reveals(campaign, campaign.game)}
     judged_at = (timeline.node(each.answer_id) if each.answer_id else None) or node
     state = timeline.state_before(judged_at.place)
-    changed = each.status in UNSETTLING or (
-        each.status == "kept" and timeline.standing(node.id).held
-    )
+    held = each.status == "kept" and timeline.standing(node.id).held
+    changed = each.status in UNSETTLING or held or (each.verdict and each.verdict.moved)
     characters = each.command.characters() if each.command else ()
     later = (n for who in characters[:1] for n in timeline.about(who, after=node.place))
     return Explanation(
@@ -70,6 +74,7 @@ def why(campaign: Campaign, node: Node) -> Explanation:
         settings=list(_settings(each, state.game)),
         inputs=list(inputs_of(each, state.game)),
         recorded=each.as_recorded().view() if changed else None,
+        contrast=contrast(each.as_recorded(), each) if changed else None,
         causes=[
             view_of(timeline, id) for id in islice(_causes(timeline, each), 1 if changed else 0)
         ],

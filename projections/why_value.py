@@ -21,6 +21,7 @@ class Step(Struct):
     summary: str
     change: int | None  # None where the value is not a count
     value: Value | None
+    note: str
 
 
 class Derivation(Struct):
@@ -64,6 +65,8 @@ def why_value(timeline: Timeline, who: Character, key: str) -> Derivation:
             summary = each.story(()).headline
             if counted and not isinstance(event, SheetSet | SheetAdjusted):
                 summary = ". ".join([summary, *each.story([event]).effects])
-            steps.append(Step(each.node.id, each.entry.time, summary, change, after))
+            steps.append(
+                Step(each.node.id, each.entry.time, summary, change, after, each.entry.note)
+            )
             before = after
     return Derivation(who.name, key, shown(who), steps)

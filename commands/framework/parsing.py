@@ -15,6 +15,7 @@ from commands.framework.session import Job
 from commands.framework.ways import Declared
 from commands.menu import COMMANDS, GROUPS, MENU
 from ledger.game.names import near_miss
+from ledger.storage.files import expanded
 
 _SETTINGS = {"help_option_names": ["--help", "-h"], "max_content_width": 80}
 
@@ -47,6 +48,7 @@ def command_for(words: str) -> Any:
 
     def callback(context: typer.Context, **values: Any) -> Invocation:
         options = way(**{each.name: values.pop(each.name) for each in shared})
+        values = {k: expanded(v) if isinstance(v, Path) else v for k, v in values.items()}
         job = options.job(partial(function, **values))
         return Invocation(context.find_root().params["directory"], job)
 

@@ -2,7 +2,6 @@
 
 import errno
 import json
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from typing import IO, NamedTuple
 import msgspec
 import typer
 
-from commands.framework.terminal import PROGRESS, Lines, laid_out
+from commands.framework.terminal import PROGRESS, Line, Lines, abandon, laid_out, tell
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows gives the second
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7e]+")
@@ -24,6 +23,7 @@ class Reply(NamedTuple):
     data: object  # an iterator is printed as a list
     lines: Lines
     failed: bool = False
+    remark: str = ""  # what the answer leaves out. It follows on standard error.
 
 
 class Printout:
@@ -34,6 +34,7 @@ class Printout:
 
     def __init__(self, reply: Reply, as_json: bool) -> None:
         self._failed = reply.failed
+        self._remark = [Line(reply.remark, "warning")] if reply.remark else []
         self._text: IO[str] = SpooledTemporaryFile(2**23, "w+", encoding="utf-8", newline="")  # noqa: SIM115
         try:
             for chunk in _json(reply.data) if as_json else laid_out(reply.lines, sys.stdout):
@@ -42,20 +43,24 @@ class Printout:
             self._text.close()
             raise
 
-    def print(self) -> int:
-        """Returns the exit code."""
+    def print(self, *, wrote: bool = False) -> int:
+        """Returns the exit code. Work that `wrote` is done, whether or not this can be shown."""
         PROGRESS.clear()
         self._text.seek(0)
         try:
             while lines := self._text.readlines(2**16):
                 typer.echo("".join(lines), nl=False)
         except OSError as error:
-            if error.errno not in _CLOSED_PIPE:
-                raise
-            # The reader has had enough. This keeps Python from trying again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            abandon(sys.stdout)
+            if error.errno not in _CLOSED_PIPE:  # or else the reader has just had enough
+                outcome = "It is done, so do not give it again" if wrote else "Try again"
+                tell(
+                    [Line(f"The answer could not be printed: {error.strerror}. {outcome}.", "bad")]
+                )
+                return int(self._failed or not wrote)
         finally:
             self._text.close()
+        tell(self._remark)
         return int(self._failed)
 
 

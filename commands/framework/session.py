@@ -9,11 +9,13 @@ import typer
 
 from commands.framework.reply import Printout, Reply
 from commands.framework.terminal import PROGRESS, Line, Lines, interactive, tell
+from commands.menu import is_gms
 from ledger.campaign import Campaign
 from ledger.errors import Refusal
 from ledger.game.dice import FaceNeeded, check_face, die_name, parse_faces
 from ledger.health import troubles
 from ledger.opening import WorkingCopy
+from ledger.storage.files import expanded
 from ledger.storage.folder import Folder
 from ledger.storage.home import Home
 
@@ -25,6 +27,7 @@ class Job(NamedTuple):
     access: Access
     json: bool
     work: Callable[["Session"], Reply | None]  # None if it has printed for itself
+    writes: bool = False
 
 
 class Unconfirmed(Refusal):
@@ -37,14 +40,17 @@ class Session:
     campaign: Campaign  # while a job that reads or writes is at work
 
     def __init__(self, directory: Path | None, home: Home | None = None) -> None:
-        self.directory = directory and directory.expanduser()
+        self.directory = directory and expanded(directory)
         self.home = home or Home.of_user()
         self.json = False
         self.yes = False  # every question is answered in advance
         self.note = ""
+        self.gm = True  # until a campaign says otherwise
+        self.questions: list[Unconfirmed] | None = None  # if they are being saved for later
         self.agreed: set[tuple[object, ...]] = set()
         self.faces: tuple[int, ...] = ()  # typed at a prompt
         self._told: set[str] = set()
+        self._inputs: dict[object, str] = {}
 
     @cached_property
     def copy(self) -> WorkingCopy:
@@ -68,8 +74,10 @@ class Session:
                 printout = work() if job.access == "own" else self.use(opened)
             except (Unconfirmed, FaceNeeded) as question:
                 self._ask(question)
+            except Refusal as refusal:
+                raise self.within_rights(refusal) from refusal.__cause__
             else:
-                return printout.print() if printout else 0
+                return printout.print(wrote=job.writes) if printout else 0
 
     def use(self, work: Callable[[Campaign], T]) -> T:
         """Runs `work` on the open campaign, and tells of anything amiss or newly changed."""
@@ -77,7 +85,7 @@ class Session:
 
         def attended(campaign: Campaign) -> T:
             nonlocal warnings
-            warnings = campaign.warnings
+            warnings, self.gm = campaign.warnings, campaign.is_gm
             self.warn(troubles(campaign, campaign.arrived))
             _tell_news(campaign)
             return work(campaign)
@@ -93,10 +101,26 @@ class Session:
             self._told.update(new)
             tell(Line(each, "warning") for each in new)
 
+    def once(self, read: Callable[[], str]) -> str:
+        """Input that cannot be read twice, though a job that asks a question runs twice."""
+        if read not in self._inputs:
+            self._inputs[read] = read()
+        return self._inputs[read]
+
     def confirm(self, warning: str, preview: Lines = ()) -> None:
         """Returns only if the user has agreed to just this."""
         if not self.yes and (warning, *(shown := tuple(preview))) not in self.agreed:
-            raise Unconfirmed(warning, shown)
+            if self.questions is None:
+                raise Unconfirmed(warning, shown)
+            self.questions.append(Unconfirmed(warning, shown))
+
+    def within_rights(self, refusal: Refusal) -> Refusal:
+        """Leaves only the hints that this person can follow."""
+        hints = tuple(each for each in refusal.hints if self.gm or not is_gms(each))
+        if hints != refusal.hints and "GM" not in refusal.reason:
+            refusal.reason += " A GM can change that."
+        refusal.hints = hints
+        return refusal
 
     def _ask(self, question: Unconfirmed | FaceNeeded) -> None:
         if isinstance(question, Unconfirmed):
@@ -129,7 +153,8 @@ def _tell_news(campaign: Campaign) -> None:
     if campaign.changes and campaign.arrived[0] > 1:
         from commands.render.entries import change_lines
         from projections.account import news
+        from projections.changes import change_views
 
         if changes := news(campaign.timeline, campaign.arrived, campaign.changes):
             tell([Line("Entries that just came in changed these outcomes:", "warning")])
-            tell(change_lines(changes))
+            tell(change_lines(change_views(campaign.timeline, changes), len(changes)))

@@ -5,7 +5,6 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Literal, NamedTuple, TextIO
 
 import typer
@@ -70,8 +69,15 @@ def to_type(command: str) -> Line:
 def tell(lines: Lines) -> None:
     """Prints what is not the command's answer: problems, questions and news."""
     PROGRESS.clear()
-    with suppress(OSError):  # a closed pipe, with nowhere left to say so
+    try:
         typer.echo("".join(laid_out(lines, sys.stderr)), nl=False, err=True)
+    except OSError:  # with nowhere left to say so
+        abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """Keeps Python from trying a broken stream again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def complain(reason: str, *hints: str, details: Iterable[str] = ()) -> None:
@@ -96,12 +102,17 @@ class _ProgressLine:
     """One line on a terminal, once a command has kept its user waiting."""
 
     PATIENCE = 0.6  # seconds
+    WAITING = 3  # seconds, after which a wait is mentioned even where there is no terminal
 
     def __init__(self) -> None:
         self.due, self.shown = time.monotonic() + self.PATIENCE, False
+        self.mentioned = False
 
     def __call__(self, doing: str, done: int, total: int) -> None:
-        if total > 20 and time.monotonic() >= self.due:
+        if not total and not self.mentioned and time.monotonic() >= self.due + self.WAITING:
+            self.mentioned = True
+            tell([f"{doing}. Ctrl+C stops this one."])
+        elif total > 20 and time.monotonic() >= self.due:
             self.show(f"{doing}: {done / total:.0%}")
             self.due = time.monotonic() + 0.1
 

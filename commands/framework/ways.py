@@ -24,6 +24,7 @@ class Standalone:
     """For a function of the session, which returns a reply."""
 
     access: ClassVar[Access] = "own"
+    writes: ClassVar[bool] = False
     json: Annotated[bool, flag("--json", "Print JSON.")] = False
 
     @classmethod
@@ -33,7 +34,7 @@ class Standalone:
         return Declared(function, cls, summary, example)
 
     def job(self, call: Call) -> Job:
-        return Job(self.access, self.json, lambda session: self.perform(session, call))
+        return Job(self.access, self.json, lambda session: self.perform(session, call), self.writes)
 
     def perform(self, session: Session, call: Call) -> Reply | None:
         reply: Reply | None = call(session)
@@ -50,10 +51,17 @@ class Reading(Standalone):
         return reply
 
 
+class Listing(Standalone):
+    """For a function of the session, with the campaign open to read."""
+
+    access = "read"
+
+
 @dataclass(repr=False, eq=False)
 class Managing(Standalone):
     """For a function of the session that may write, such as `sync`."""
 
+    writes = True
     note: Annotated[str, option("--note", "TEXT", "A note to keep with the entry.")] = ""
     yes: Annotated[bool, flag("--yes", "Go ahead without asking.")] = False
 

@@ -93,20 +93,22 @@ class Repeating(Rolling):
         if not 1 <= self.times <= TIMES_LIMIT:
             raise Refusal(f"--times runs from 1 to {TIMES_LIMIT}.")
         how, ids = self.cast(pen)._replace(spare=True), list[str]()
-        ending = ""
+        ending, rolled = "", pen.campaign.rolled
         try:
             while len(ids) < self.times:
                 ids.append(pen.roll(replace(command, patient=True), how))
-                if how.faces and (dice := pen.campaign.timeline.entry(ids[-1]).dice):
+                if ids[-1] and how.faces and (dice := pen.campaign.timeline.entry(ids[-1]).dice):
                     how = how._replace(faces=how.faces[len(dice.faces) :])
-        except Exhausted as refusal:
-            if not ids:
+                if not ids[-1]:
+                    break  # a rehearsal cannot tell how many would fit
+        except Refusal as refusal:
+            # A die that the ledger has rolled stands, whatever stops the next attempt.
+            if not ids or not (isinstance(refusal, Exhausted) or pen.campaign.rolled > rolled):
                 raise
             ending = f"Stopped after {len(ids)} of {self.times}. {refusal.reason}"
-        if how.faces:
+        if how.faces and ids[-1]:
             raise Refusal(
                 f"{count(len(how.faces), 'face')} of --dice would be left over after "
                 f"{count(len(ids), 'attempt')}. Give only the dice that were used, in order."
             )
-        pen.session.warn([ending] if ending else [])
-        return pen.replies(ids)
+        return pen.replies(ids)._replace(remark=ending)

@@ -18,9 +18,9 @@ class Assignments(NamedTuple):
 
 
 def read_assignments(
-    game: Game, words: Iterable[str] | None, fields: dict[str, Field], now: int
+    game: Game, words: Iterable[str] | None, fields: dict[str, Field], now: int, new: bool = False
 ) -> Assignments:
-    """A duration given for a lockout runs from `now`."""
+    """A duration given for a lockout runs from `now`. A `new` sheet has nothing to add to."""
     found, given = Assignments({}, {}), set()
     for word in words or ():
         match = _ASSIGNMENT.fullmatch(word)
@@ -34,6 +34,7 @@ def read_assignments(
         if (fold(key), bool(sign)) in given:
             raise Refusal(f"{key} is given twice. Give it once.")
         given.add((fold(key), bool(sign)))
+        _refuse_misleading(game, key, sign, text, new)
         if not sign:
             found.set[key] = parse_value(game, key, text, now)
         elif FIELDS[shape_of(key)].kind == "number":
@@ -43,11 +44,25 @@ def read_assignments(
     return found
 
 
+def _refuse_misleading(game: Game, key: str, sign: str, text: str, new: bool) -> None:
+    field, text = FIELDS[shape_of(key)], text.strip()
+    if text.startswith("+") and field.kind == "number" and field.low >= 0 and not (sign or new):
+        raise Refusal(
+            f"{key}={text} could mean two things. Write {key}+={text[1:]} to add, or "
+            f"{key}={text[1:]} to set."
+        )
+    if text and key in ("price", "takes") and "newera" not in game.rules.systems:
+        raise Refusal(
+            f"A trainer's {key} counts only in New Era's training, which this campaign does not "
+            "use. Leave it out, and take any fee off the sheet with money-=N."
+        )
+
+
 def check_new_name(game: Game, name: str) -> None:
     """A name that was left out would otherwise be taken from the first KEY=VALUE."""
     check_name(name)
     try:
-        read_assignments(game, [name], FIELDS, now=0)
+        read_assignments(game, [name], FIELDS, now=0, new=True)
     except Refusal:
         return
     raise Refusal(f'"{name}" is a sheet value. Put the name first, and the values after it.')

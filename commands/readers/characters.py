@@ -13,6 +13,7 @@ from ledger.errors import Refusal, hint
 from ledger.game.keys import check_value, field_of, key_named, parse_value
 from ledger.game.names import check_name, fold
 from ledger.game.state import Game, Value
+from ledger.history.members import member_id
 from ledger.storage.files import open_input
 from ledger.storage.yaml_reader import Items, YamlProblem
 
@@ -132,6 +133,8 @@ def _newcomer(game: Game, where: str, row: dict[str, str], problems: Problems) -
         problems.add(where, "this looks like a row of totals. Cut it.")
     with problems.at(f"{where}, player"):
         check_name(player or "nobody")
+        if player and member_id(player) in game.members:
+            game.present_member_named(player)
     if retired not in ("0", "1"):
         problems.add(f"{where}, retired", "write yes or no.")
     for key, cell in row.items():

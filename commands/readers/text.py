@@ -26,6 +26,8 @@ def open_text(path: Path) -> Iterator[TextIO]:
 
 
 def _standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise Refusal("Standard input is closed, so there is nothing to read. Name a file instead.")
     source = io.BytesIO()
     while chunk := sys.stdin.buffer.read(2**20):
         if source.tell() + source.write(chunk) > INPUT_LIMIT:

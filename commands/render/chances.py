@@ -58,7 +58,9 @@ def roll_odds_lines(
 
 def fairness_lines(tallies: Sequence[Tally]) -> Iterator[str | Line]:
     for each in tallies:
-        heading = f"{each.roller}, {each.die}, {each.source}: {count(each.rolls, 'roll')}"
+        heading = (
+            f"{each.roller}, {each.die}, {each.source}, {each.purpose}: {count(each.rolls, 'roll')}"
+        )
         yield Line(f"{heading}, averaging {each.average:.1f} (fair: {each.expected:g})", "bold")
         if each.verdict != "too-few" and each.counts:
             yield from _histogram(bins(each))

@@ -37,7 +37,7 @@ def standing_of(view: EntryView) -> str:
         case "rejudged":
             return "Rejudged: this is its outcome now, not the one that it recorded."
         case "kept":
-            return "Kept by a GM's ruling."
+            return f"Kept by a GM's ruling. {view.reason}".strip()
     return "Late: it counts under the clock or turn that its author had seen." if view.late else ""
 
 
@@ -50,6 +50,7 @@ def brief(view: EntryView) -> str:
     if view.status != "applied":
         tags.append(view.status)
     tagged = f" [{', '.join(tags)}]" if tags else ""
+    tagged += f" {view.reason}" if view.status == "kept" and view.reason else ""
     return view.summary + outcome + tagged + (f" ({view.note})" if view.note else "")
 
 

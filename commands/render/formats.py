@@ -25,7 +25,7 @@ def csv_lines(views: Iterable[EntryView]) -> Iterator[Line]:
     rows = [_csv_row(_cells(view)) for view in views]
     # Excel reads UTF-8 only after a byte order mark, which other readers can trip on.
     mark = "" if all(row.isascii() for row in rows) else "\ufeff"
-    return (Line(row, hang=None) for row in (mark + _csv_row(_COLUMNS), *rows))
+    yield from (Line(row, hang=None) for row in (mark + _csv_row(_COLUMNS), *rows))
 
 
 def as_text(text: str) -> str:

@@ -7,7 +7,6 @@ from commands.render.entries import brief, brief_line, entry_lines
 from ledger.history.entry import SHORT
 from projections.entries import EntryView
 from projections.inputs import Input
-from projections.review import outcome_text
 from projections.why import Explanation, Proof
 from projections.why_value import Derivation
 
@@ -25,11 +24,11 @@ def explanation_lines(why: Explanation) -> Iterator[str | Line]:
     yield from entry_lines(view)
     yield ""
     yield from columns(_facts(why), 0)
-    if why.recorded:
+    if why.contrast:
         yield from heading("Its outcome has changed", "warning")
-        now = f"refused: {view.reason}" if view.status == "refused" else outcome_text(view)
+        now = f"refused: {view.reason}" if view.status == "refused" else why.contrast[1]
         causes = [("Because of", f"{each.id[:SHORT]}  {brief(each)}") for each in why.causes]
-        yield from columns([("Recorded", outcome_text(why.recorded)), ("Now", now), *causes])
+        yield from columns([("Recorded", why.contrast[0]), ("Now", now), *causes])
     if why.inputs:
         yield from heading("From the sheets, as they stood")
         yield from columns(map(_input_row, why.inputs))
@@ -43,7 +42,7 @@ def explanation_lines(why: Explanation) -> Iterator[str | Line]:
         yield from heading("Proof of its sealed dice")
         yield from columns(_proof_rows(why.proof))
     yield from _listed("Disputes, rulings and answers", why.about)
-    yield from _listed("What followed for this character", why.followed)
+    yield from _listed("What came next for this character", why.followed)
 
 
 def derivation_lines(why: Derivation) -> Iterator[str | Line]:
@@ -55,7 +54,7 @@ def derivation_lines(why: Derivation) -> Iterator[str | Line]:
             step.time[:10],
             "" if step.change is None else f"{step.change:+}",
             f"= {'none' if step.value is None else step.value}",
-            step.summary,
+            step.summary + (f" ({step.note})" if step.note else ""),
         )
         for step in why.lines
     )

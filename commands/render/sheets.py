@@ -6,13 +6,18 @@ from commands.framework.terminal import Line, columns
 from projections.sheet import SheetView, SkillView
 
 
-def sheets_lines(sheets: Sequence[SheetView]) -> Iterator[str | Line]:
+def no_characters(gm: bool) -> str:
+    way = "Add one with: rollbook character add NAME" if gm else "A GM can add them."
+    return f"There are no characters yet. {way}"
+
+
+def sheets_lines(sheets: Sequence[SheetView], gm: bool) -> Iterator[str | Line]:
     for index, sheet in enumerate(sheets):
         if index:
             yield ""
         yield from sheet_lines(sheet)
     if not sheets:
-        yield "There are no characters. Add one with: rollbook character add NAME"
+        yield no_characters(gm)
 
 
 def sheet_lines(sheet: SheetView) -> Iterator[str | Line]:

@@ -32,7 +32,7 @@ def status_lines(status: Status) -> Iterator[str | Line]:
     if status.unanswered:
         yield Line("Sealed actions that await a GM's sync:", "warning")
         yield from columns(
-            (each.id[:SHORT], f"{each.summary}, waiting for {each.waited}")
+            (each.id[:SHORT], f"{each.summary}, waiting {each.waited} for {each.keeper}")
             for each in status.unanswered[:UNANSWERED_SHOWN]
         )
         if (more := len(status.unanswered) - UNANSWERED_SHOWN) > 0:
@@ -40,7 +40,7 @@ def status_lines(status: Status) -> Iterator[str | Line]:
     if status.unrevealed:
         yield f"{count(status.unrevealed, 'hidden row')} to be revealed by the GM's next sync."
     yield from _requests(status.requests, status.gm)
-    yield from _review(status.review)
+    yield from _review(status.review, status.gm)
     if status.unsynced:
         yield f"{count(status.unsynced, 'entry')} not yet shared: rollbook sync"
 
@@ -57,9 +57,9 @@ def account_lines(account: Account, gm: bool) -> Iterator[str | Line]:
         yield from map(brief_line, account.answered)
     if account.changes:
         yield Line("Outcomes that changed:", "warning")
-        yield from change_lines(account.changes)
+        yield from change_lines(account.changes, account.changed)
     yield from _requests(account.requests, gm)
-    yield from _review(account.review)
+    yield from _review(account.review, gm)
 
 
 def _requests(requests: list[MemberView], gm: bool) -> Iterator[str | Line]:
@@ -71,6 +71,7 @@ def _requests(requests: list[MemberView], gm: bool) -> Iterator[str | Line]:
             yield to_type(hint("sync"))
 
 
-def _review(number: int) -> Iterator[Line]:
+def _review(number: int, gm: bool) -> Iterator[Line]:
     if number:
-        yield Line(f"{count(number, 'entry')} to rule on: rollbook review", "warning")
+        whose = "" if gm else "for a GM "
+        yield Line(f"{count(number, 'entry')} {whose}to rule on: rollbook review", "warning")

@@ -169,7 +169,7 @@ def parse_value(game: Game, key: str, text: str, now: int) -> Value:
         case "duration":
             return parse_duration(text)
         case "member":
-            return game.member_named(text)
+            return game.present_member_named(text)
         case "ability":
             return ability_named(text)
         case "text":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.game.dice import Die
-from ledger.game.model import CharacterEvent, Event
+from ledger.game.model import CharacterEvent, Event, Fit
 from ledger.game.settings import Rules
 from ledger.game.skills import top_level
 from ledger.game.state import Character, Sheet
@@ -34,6 +34,14 @@ class SkillIncreased(CharacterEvent, frozen=True, tag="skill-increased"):
             who.put(self.skill, level + 1, entry)
             if self.cost:
                 who.add(f"{self.skill}.points", -self.cost, entry)
+
+    def fitted_to(self, who: Character) -> Fit:
+        level, points = who.numbers.get(self.skill, 0), who.numbers.get(f"{self.skill}.points", 0)
+        if level >= top_level(self.skill):
+            return None, f"No level was gained: {self.skill} is already {level}."
+        short = f"The level cost only the {points} points there were, not {self.cost}."
+        fitted = SkillIncreased(self.who, self.skill, level + 1, min(self.cost, points))
+        return fitted, short if points < self.cost else ""
 
 
 def gain_points(

@@ -38,20 +38,49 @@ class Event(Stored, frozen=True):
         """This event without what may shift while the outcome stays the same."""
         return self
 
+    def game_time(self, game: Game) -> int:
+        """When in the game it happened, asked just after it has."""
+        return game.now.clock.time
+
+    def fitted(self, game: Game) -> "Fit":
+        """What applying this would come to, in a game that it was not decided for."""
+        return self, ""
+
     def loss(self, game: Game) -> str:
         """What this throws away, if a person should agree to that first."""
         return ""
 
 
-class CharacterEvent(Event, frozen=True):
+# An event with its true figures, or None if it does nothing; and a remark if it was cut short.
+Fit = tuple[Event | None, str]
+
+
+class SheetEvent(Event, frozen=True):
     who: str
 
+    def game_time(self, game: Game) -> int:
+        who = game.characters.get(self.who)
+        return who.time(game.now) if who else game.now.clock.time
+
+
+class CharacterEvent(SheetEvent, frozen=True):
     def apply(self, game: Game, entry: str) -> None:
         if who := game.characters.get(self.who):
             self.change(who, entry)
 
     def change(self, who: Character, entry: str) -> None:
         pass
+
+    def fitted(self, game: Game) -> Fit:
+        who = game.characters.get(self.who)
+        return self.fitted_to(who) if who else (None, "Its character does not exist here.")
+
+    def fitted_to(self, who: Character) -> Fit:
+        return self, ""
+
+
+class Contingent(Refusal):
+    """Other dice on an earlier action might have avoided this refusal."""
 
 
 class Exhausted(Refusal):
@@ -90,6 +119,10 @@ class Command(Stored, frozen=True):
     def gm_options(self) -> list[str]:
         """The options in use that only a GM may give."""
         return []
+
+    def concern(self, game: Game) -> str:
+        """What a GM should know if a player chooses this, though the rules allow it."""
+        return ""
 
     def most_dice(self, game: Game) -> list[int] | None:
         """The sides of every die that it could need, or None if only rolling can tell."""

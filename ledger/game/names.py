@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Annotated, TypeVar
 
@@ -30,8 +30,9 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", letters))[:24].rstrip("-") or "x"
 
 
-def new_id(name: str, salt: bytes) -> str:
-    return f"{slug(name)}-{salt.hex()}"
+def new_id(name: str, random_bytes: Callable[[int], bytes]) -> str:
+    """Unique by its random part alone, since names in most scripts have the same slug."""
+    return f"{slug(name)}-{random_bytes(8).hex()}"
 
 
 def check_name(name: str) -> None:

@@ -16,7 +16,7 @@ from ledger.game.keys import (
     shape_of,
 )
 from ledger.game.levels import gain_points
-from ledger.game.model import CharacterEvent, Command, Event, Scene
+from ledger.game.model import CharacterEvent, Command, Contingent, Event, Fit, Scene, SheetEvent
 from ledger.game.names import Id, check_name, fold
 from ledger.game.state import Character, Game, Sheet, Value
 
@@ -39,8 +39,7 @@ class TrainerAdded(Event, frozen=True, tag="trainer-added"):
             game.trainers[self.who] = Sheet(self.who, self.name)
 
 
-class SheetSet(Event, frozen=True, tag="sheet-set"):
-    who: str
+class SheetSet(SheetEvent, frozen=True, tag="sheet-set"):
     values: dict[str, Value]
 
     def apply(self, game: Game, entry: str) -> None:
@@ -49,8 +48,7 @@ class SheetSet(Event, frozen=True, tag="sheet-set"):
                 _put_within_bounds(sheet, key, value, entry)
 
 
-class SheetAdjusted(Event, frozen=True, tag="sheet-adjusted"):
-    who: str
+class SheetAdjusted(SheetEvent, frozen=True, tag="sheet-adjusted"):
     key: str
     by: int
 
@@ -58,6 +56,15 @@ class SheetAdjusted(Event, frozen=True, tag="sheet-adjusted"):
         if (sheet := game.sheet(self.who)) and (field := field_of(self.key)):
             value = sheet.numbers.get(self.key, field.default) + self.by
             _put_within_bounds(sheet, self.key, value, entry)
+
+    def fitted(self, game: Game) -> Fit:
+        sheet, field = game.sheet(self.who), field_of(self.key)
+        if sheet is None or field is None:
+            return None, "Its sheet does not exist here."
+        was = sheet.numbers.get(self.key, field.default)
+        now = min(max(was + self.by, field.low), field.high)
+        short = f"{self.key} stopped at {now}, so it changed by {now - was:+}, not {self.by:+}."
+        return replace(self, by=now - was), short if now != was + self.by else ""
 
 
 class Renamed(CharacterEvent, frozen=True, tag="renamed"):
@@ -126,7 +133,10 @@ class SheetCommand(Command, frozen=True, kw_only=True):
         for typed, amount in sorted(self.add.items()):
             key = sheet.key_like(key_named(game, typed, fields))
             total = numbers.get(key, FIELDS[shape_of(key)].default) + amount
-            check_value(game, key, total)
+            try:
+                check_value(game, key, total)
+            except Refusal as refusal:
+                raise Contingent(refusal.reason) from None
             if amount > 0 and shape_of(key) in ("SKILL.points", "SKILL/SPECIALTY.points"):
                 so_far = Sheet(sheet.id, sheet.name, numbers)
                 yield from gain_points(so_far, key.removesuffix(".points"), amount, game.rules)

@@ -138,6 +138,12 @@ class Game(Struct):
         known = {each: id for id, each in self.members.items()}
         return find("member", name, known, hint("member", "add", name[:200]))
 
+    def present_member_named(self, name: str) -> str:
+        if (member := self.member_named(name)) in self.former_members:
+            name = self.members[member]
+            raise Refusal(f"{name} has left the campaign.", hint("member", "add", name))
+        return member
+
     def played_by(self, member: str) -> list[str]:
         """The names of a member's characters."""
         return [who.name for who in self.characters.values() if who.texts.get("player") == member]

@@ -39,6 +39,9 @@ class Activity(CharacterEvent, frozen=True):
     def change(self, who: Character, entry: str) -> None:
         who.busy_until = max(who.busy_until, self.start + self.minutes)
 
+    def game_time(self, game: Game) -> int:
+        return self.start
+
     def outcome(self) -> Self:
         return replace(self, start=0)
 

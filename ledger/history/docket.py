@@ -79,6 +79,9 @@ def _refuse_unless_harmless(
     short, dispute = target.id[:SHORT], _dispute(target.id)
     if target.member != node.member or target.gm or command is None:
         raise Refusal(f"{short} is not your entry, so only a GM can rule on it.", dispute)
+    if (dice := record.entry(target.id).dice) and dice.chain:
+        reason = f"{short} is a sealed declaration, so only a GM can take it back."
+        raise Refusal(reason, dispute)
     if command.rolls or isinstance(command, RollInSecret):
         raise Refusal(f"{short} rolled dice, so only a GM can take it back.", dispute)
     if standing(target.id).by_gm:

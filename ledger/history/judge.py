@@ -9,11 +9,12 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Raw, Struct
 
-from ledger.errors import Refusal
+from ledger.errors import Refusal, hint
 from ledger.game.clock import TRACKS, Moment
 from ledger.game.dice import Dice
 from ledger.game.model import FORMAT, Command, Event, Scene
 from ledger.game.state import Game
+from ledger.game.timekeeping import Activity
 from ledger.history.catalog import MOVES, read_command, read_events
 from ledger.history.entry import SHORT, Entry, canonical
 from ledger.history.graph import Node, stamped_id
@@ -22,7 +23,7 @@ from ledger.history.record import Record, command_of, earlier
 from ledger.history.rights import check_rights
 from ledger.history.roster import NOTHING_SEEN, latest
 from ledger.history.rulings import UNRULED, Reference, Standing
-from ledger.history.sealed import Answer, IssueChain, Seals, sealed_seed
+from ledger.history.sealed import Answer, Declaration, IssueChain, Seals, sealed_seed
 from ledger.history.verdict import Verdict
 
 CHECKPOINT_EVERY = 200  # entries
@@ -84,7 +85,8 @@ class Judge:
         check_rights(game, node, entry, command)
         if seals.open and command.right == "owner" and not (entry.dice and entry.dice.chain):
             for id in command.characters():
-                seals.refuse_if_waiting(id, game.name_of(id))
+                if declaration := seals.holding_up(id):
+                    raise self._held_up(node, id, declaration)
         if isinstance(command, Reference):
             target = earlier(self.record, command.entry, node)
             command.check(entry, command_of(self.record, target), target.member == node.member)
@@ -108,15 +110,19 @@ class Judge:
                 faces = standing.faces or (entry.dice.faces if entry.dice else ())
                 events, moment = self.decide(node, entry, command, Dice(seed, faces))
                 verdict = _compared(node.id, events, recorded)
+                verdict.concern = "" if node.gm else command.concern(game)
         except Refusal as refusal:
             return Verdict(node.id, "refused", reason=refusal.reason)
 
         cause = node.id[:SHORT]
-        for event in events:
-            event.apply(game, cause)
+        if standing.kept:
+            _apply_kept(game, verdict)
+        else:
+            for event in events:
+                event.apply(game, cause)
         if track := command.under:
             if moment is not game.now and moment.serial(track) < game.now.serial(track):
-                verdict.late, verdict.ordinary = True, False
+                verdict.late, verdict.period, verdict.ordinary = True, getattr(moment, track), False
             for id in command.characters():
                 if who := game.characters.get(id):
                     who.moment = moment
@@ -152,6 +158,21 @@ class Judge:
         if moment := self.moments.get(id) or self.record.moment_after(id):
             return moment
         raise Refusal(f"{id[:SHORT]} is not a setting of the clock or a Haven Turn.")
+
+    def _held_up(self, node: Node, who: str, declaration: Declaration) -> Refusal:
+        game, short = self.state.game, declaration.entry[:SHORT]
+        issuer = self.record.node(declaration.chain)
+        if node.gm and issuer and issuer.device != node.device:
+            return Refusal(
+                f"{game.name_of(who)} has a sealed action ({short}) that only the device of "
+                f"{game.name_of(issuer.member)} can answer. Ask them to sync, or take it back.",
+                hint("undo", short),
+            )
+        return Refusal(
+            f"{game.name_of(who)} has a sealed action that awaits the GM's answer ({short}), and "
+            "until then can only declare more of them.",
+            hint("sync"),
+        )
 
     def _declare(self, node: Node, entry: Entry, command: Command) -> Verdict:
         assert entry.dice is not None
@@ -194,5 +215,17 @@ def _compared(id: str, events: list[Event], recorded: Raw) -> Verdict:
         return Verdict(id, "applied", events, ordinary=True)
     claimed = read_events(recorded)
     if claimed is not None and [e.outcome() for e in claimed] == [e.outcome() for e in events]:
-        return Verdict(id, "applied", events)
+        starts = ((a, b) for a, b in zip(events, claimed, strict=True) if isinstance(a, Activity))
+        moved = next((now.start - was.start for now, was in starts if isinstance(was, Activity)), 0)
+        return Verdict(id, "applied", events, moved=moved)
     return Verdict(id, "rejudged", events)
+
+
+def _apply_kept(game: Game, verdict: Verdict) -> None:
+    """Its events were decided for other sheets, so this notes what they come to on these."""
+    fits = []
+    for event in verdict.events:
+        fits.append(event.fitted(game))
+        event.apply(game, verdict.entry[:SHORT])
+    verdict.fitted = [event for event, _ in fits if event is not None]
+    verdict.reason = " ".join(dict.fromkeys(remark for _, remark in fits if remark))

@@ -14,6 +14,7 @@ from ledger.history.members import Admit, AskToJoin, Found, Remove
 ROSTER_KINDS = ("found", "admit", "remove")
 STRANGER = "Its device is not a member of this campaign."
 REMOVED = "Its device was removed from the campaign before a GM had seen it."
+LAPSED = "Its device was admitted by a GM who had been removed meanwhile."
 NOTHING_SEEN = ("",) * len(TRACKS)
 
 
@@ -27,6 +28,10 @@ class Grant(Struct, frozen=True, order=True):
     member: str
     gm: bool
 
+    @classmethod
+    def by(cls, node: Node, device: str, member: str, gm: bool) -> "Grant":
+        return cls(node.depth, node.id, node.admissions.bit_length() - 1, device, member, gm)
+
     def covers(self, node: Node) -> bool:
         return node.device == self.device and bool(node.admissions >> self.bit & 1)
 
@@ -35,6 +40,7 @@ class Roster(Struct):
     root: str
     grants: dict[str, list[Grant]] = {}  # by device
     removed: set[str] = set()
+    lapsed: list[Grant] = []  # admissions that would count, had their GM not been removed
     objections: dict[str, str] = {}  # to removals, by entry
 
     def grant_of(self, device: str) -> Grant | None:
@@ -59,8 +65,10 @@ class Roster(Struct):
                 roles[view] = (best.member, best.gm) if best else ("", False)
             node.member, node.gm = roles[view]
             node.objection = self.objections.get(node.id, "")
-            if not node.member:
-                node.objection = "" if node.kind == AskToJoin.stored_name() else STRANGER
+            if not node.member and node.kind == AskToJoin.stored_name():
+                node.objection = ""
+            elif not node.member:
+                node.objection = LAPSED if any(g.covers(node) for g in self.lapsed) else STRANGER
             elif node.device in self.removed and node.id not in kept:
                 node.member, node.gm, node.objection = "", False, REMOVED
             elif node.kind == "found" and node.id != self.root:
@@ -108,8 +116,8 @@ def call_roll(
         unread = [pair for pair in unread if not seat.covers(pair[0])]
         for node, command in own:
             if node.device in kept and node.id not in kept[node.device]:
-                continue
-            if isinstance(command, Admit):
+                _lapse(roster, node, command)
+            elif isinstance(command, Admit):
                 grant = _grant(roster, node, command.device, command.member, command.gm)
                 if grant.gm:
                     heapq.heappush(queue, grant)
@@ -122,11 +130,19 @@ def call_roll(
                 for device in command.devices:
                     seen = {each.id for each in ancestors(node, known) if each.device == device}
                     kept[device] = kept.get(device, seen) & seen
+    for node, command in unread:
+        if any(grant.gm and grant.covers(node) for grant in roster.lapsed):
+            _lapse(roster, node, command)
     roster.removed.update(kept)
     return roster, set().union(*kept.values())
 
 
 def _grant(roster: Roster, node: Node, device: str, member: str, gm: bool) -> Grant:
-    grant = Grant(node.depth, node.id, node.admissions.bit_length() - 1, device, member, gm)
+    grant = Grant.by(node, device, member, gm)
     roster.grants.setdefault(device, []).append(grant)
     return grant
+
+
+def _lapse(roster: Roster, node: Node, command: Command | None) -> None:
+    if isinstance(command, Admit):
+        roster.lapsed.append(Grant.by(node, command.device, command.member, command.gm))

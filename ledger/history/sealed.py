@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ledger.errors import Refusal, hint
+from ledger.errors import Refusal
 from ledger.game.model import Command
-from ledger.history.entry import SHORT, Hash, Throw
+from ledger.history.entry import Hash, Throw
 from ledger.history.rulings import Reference
 
 CHAIN_LENGTH = 1024
@@ -82,14 +82,8 @@ class Seals(Struct):
         self.open.remove(holder)
         return holder
 
-    def refuse_if_waiting(self, character: str, name: str) -> None:
-        for declaration in self.open:
-            if character in declaration.characters:
-                raise Refusal(
-                    f"{name} has a sealed action that awaits the GM's answer "
-                    f"({declaration.entry[:SHORT]}), and until then can only declare more of them.",
-                    hint("sync"),
-                )
+    def holding_up(self, character: str) -> Declaration | None:
+        return next((each for each in self.open if character in each.characters), None)
 
     def _chain(self, device: str, dice: Throw) -> Chain:
         chain = self.chains.get(dice.chain)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ledger.errors import Refusal
 from ledger.game.dice import Dice
@@ -13,16 +14,17 @@ from ledger.history.entry import Entry, Hash, Throw, canonical, hash_of
 from ledger.history.rulings import Reference
 
 
-class Secret(Struct, frozen=True):
-    """What a secret roll commits to."""
+class Secret(Struct, frozen=True, omit_defaults=True):
+    """What a secret roll's box holds. It commits to all but the note."""
 
     salt: str
     expression: str
     dice: Throw
+    note: str = ""
 
     @property
     def commitment(self) -> str:
-        return hash_of(canonical(self))
+        return hash_of(canonical(replace(self, note="")))
 
     def result(self) -> Rolled:
         return roll(self.expression, Dice(self.dice.seed, self.dice.faces))

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from ledger.game.clock import Clock, Turn
 from ledger.game.model import Event
 from ledger.history.entry import canonical, hash_of
 
@@ -20,6 +21,10 @@ class Verdict(Struct, gc=False):
     late: bool = False
     answer: str = ""  # for sealed dice, the entry at whose place it was judged
     ordinary: bool = False  # applied on time and exactly as recorded: there is nothing to add
+    moved: int = 0  # minutes by which it starts later than it recorded
+    fitted: Sequence[Event] | None = None  # a kept entry's events, as the sheets could take them
+    period: Clock | Turn | None = None  # if it is late, the one that it was judged under
+    concern: str = ""  # a player's choice that a GM should see
 
     @property
     def outcome(self) -> str:
@@ -36,17 +41,27 @@ class Change(NamedTuple):
     before: Verdict | None
     after: Verdict | None
 
+    @property
+    def differs(self) -> bool:
+        return not self.only_moves or _moved(self.before) != _moved(self.after)
+
+    @property
+    def only_moves(self) -> bool:
+        """Whether the same thing happens, at another time."""
+        return _departure(self.before) == _departure(self.after)
+
 
 def changes_between(before: Mapping[str, Verdict], after: Mapping[str, Verdict]) -> list[Change]:
     """Compares two sets of the verdicts that are not ordinary."""
+    changes = (Change(id, before.get(id), after.get(id)) for id in {**before, **after})
+    return [change for change in changes if change.differs]
 
-    def departure(verdict: Verdict | None) -> str:
-        if verdict is None or verdict.status in ("applied", "pending"):
-            return ""
-        return verdict.outcome
 
-    return [
-        Change(id, before.get(id), after.get(id))
-        for id in {**before, **after}
-        if departure(before.get(id)) != departure(after.get(id))
-    ]
+def _departure(verdict: Verdict | None) -> str:
+    if verdict is None or verdict.status in ("applied", "pending"):
+        return ""
+    return verdict.outcome + (verdict.reason if verdict.status == "kept" else "")
+
+
+def _moved(verdict: Verdict | None) -> int:
+    return verdict.moved if verdict else 0

@@ -83,4 +83,5 @@ def _authorise(index: Index, linked: dict[str, Node]) -> tuple[int, list[Node], 
 
 def _footing(node: Node) -> tuple[object, ...]:
     """All that judging takes from the passes before it. Rulings' objections follow from it."""
-    return node.id, node.member, node.gm, node.seen, node.kind in ROSTER_KINDS and node.objection
+    objection = (node.kind in ROSTER_KINDS or not node.member) and node.objection
+    return node.id, node.member, node.gm, node.seen, objection

@@ -1,5 +1,6 @@
 """The campaign folder: what a group shares. It holds nothing secret and nothing derived."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +16,10 @@ from ledger.storage.files import replace_file
 MARKER = "rollbook.json"
 JOURNALS = "journal"
 
-_COMPANIONS = {
-    ".gitattributes": "* text=auto eol=lf\n",
-    "README.md": """\
+# Written once, for whoever clones the folder. A file of the same name with other text is a user's.
+COMPANIONS = {
+    ".gitattributes": b"* text=auto eol=lf\n",
+    "README.md": b"""\
 # A Rollbook campaign
 
 This folder is a tabletop campaign's ledger. With Rollbook installed, run these in it:
@@ -31,7 +33,7 @@ The files under `journal/` are signed. Read them freely, but do not edit them:
 `rollbook undo` and `rollbook ruling` put mistakes right.
 """,
 }
-OWN_FILES = (MARKER, *_COMPANIONS)
+_OWN = re.compile(rf"{JOURNALS}/[a-z0-9-]{{1,40}}-[0-9a-f]{{8}}/[0-9]{{6,16}}\.yaml").fullmatch
 
 
 class NoCampaign(Refusal):
@@ -43,8 +45,13 @@ class NoCampaign(Refusal):
 
 
 class Marker(Struct):
+    """Anyone can write it, so its format is a hint. Only signed entries say what that is."""
+
     campaign: Hash
     format: int
+
+    def text(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
 
 class Folder(NamedTuple):
@@ -63,8 +70,6 @@ class Folder(NamedTuple):
                 f"{path / MARKER} is damaged. It is the same in every copy of the campaign, so "
                 f"take it from another copy, or from git with: git checkout -- {MARKER}"
             )
-        if marker.format > FORMAT:
-            raise FormatTooNew(marker.format)
         return cls(path.resolve(), marker.campaign)
 
     @classmethod
@@ -74,13 +79,40 @@ class Folder(NamedTuple):
                 return cls.at(each)
         raise NoCampaign("There is no campaign in this folder, or in any folder above it.")
 
-    def mark(self) -> None:
-        """Writes the folder's own files. The marker goes last: it makes this a campaign."""
-        for name, text in _COMPANIONS.items():
+    def marker(self) -> Marker | None:
+        path = self.path / MARKER
+        return read_marker(path.read_bytes()) if path.is_file() else None
+
+    def refuse_if_marked_newer(self) -> None:
+        """For a campaign whose first entry cannot be read: the marker may say why."""
+        if (marker := self.marker()) and marker.format > FORMAT:
+            raise FormatTooNew(marker.format)
+
+    def mark(self, format: int) -> None:
+        replace_file(self.path / MARKER, [Marker(self.campaign, format).text()])
+
+    def furnish(self, format: int) -> None:
+        """Writes a new folder's own files. The marker goes last: it makes this a campaign."""
+        for name, text in COMPANIONS.items():
             if not (self.path / name).exists():
-                replace_file(self.path / name, [text.encode()])
-        marker = msgspec.json.encode(Marker(self.campaign, FORMAT))
-        replace_file(self.path / MARKER, [msgspec.json.format(marker), b"\n"])
+                replace_file(self.path / name, [text])
+        self.mark(format)
+
+    def has_companion(self, name: str) -> bool:
+        path = self.path / name
+        return path.is_file() and path.read_bytes() == COMPANIONS[name]
+
+
+def is_journal(name: str) -> bool:
+    """Whether a file, by its path within the campaign folder, is read for entries."""
+    # macOS leaves `._name.yaml` beside each file on shared drives and in zips.
+    hidden = name.rpartition("/")[2].startswith(".")
+    return name.startswith(f"{JOURNALS}/") and name.endswith(".yaml") and not hidden
+
+
+def is_own(name: str) -> bool:
+    """Whether a file is named as Rollbook names them. No other is ever changed or sent."""
+    return name == MARKER or bool(_OWN(name))
 
 
 def read_marker(text: bytes) -> Marker | None:

@@ -1,6 +1,7 @@
 """The user's data directory: a key for each campaign, and a store for each working copy."""
 
 import os
+import sys
 from hashlib import sha256
 from pathlib import Path
 
@@ -31,7 +32,38 @@ class Home:
             return cls(Path(chosen))
         from platformdirs import user_data_path
 
-        return cls(user_data_path("rollbook", appauthor=False))
+        usual = user_data_path("rollbook", appauthor=False)
+        if sys.platform != "win32":
+            return cls(usual)
+        # Not in AppData, of which each version of the Microsoft Store's Python sees its own.
+        home = cls(Path.home() / ".rollbook")
+        if not home.path.exists():
+            home.inherit(usual.parent)
+        return home
+
+    def inherit(self, app_data: Path) -> None:
+        """Starts this directory with the keys and stores that release 1.0.0 kept in AppData."""
+        import shutil
+        from tempfile import TemporaryDirectory
+
+        redirected = app_data.glob("Packages/PythonSoftwareFoundation.*/LocalCache/Local/rollbook")
+        olds = (app_data / "rollbook", *redirected)
+        items = [
+            item for old in olds for top in ("keys", "copies") for item in old.glob(f"{top}/*")
+        ]
+        if not items:
+            return
+        with TemporaryDirectory(dir=self.path.parent) as scratch:
+            draft = Path(scratch, "rollbook")
+            for item in sorted(items, key=lambda each: each.stat().st_mtime, reverse=True):
+                target = draft / item.parent.name / item.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                if item.is_dir() and not target.exists():
+                    shutil.copytree(item, target, ignore=shutil.ignore_patterns("timeline.db*"))
+                elif item.is_file():
+                    older = target.with_suffix(f".{sha256(item.read_bytes()).hexdigest()[:8]}.old")
+                    shutil.copyfile(item, older if target.exists() else target)
+            draft.rename(self.path)
 
     def place_of(self, folder: Folder) -> Path:
         """Where one campaign folder's store and timeline are, or would be."""

@@ -28,22 +28,24 @@ CREATE TABLE places (
 );
 CREATE INDEX places_by_kind ON places (kind);
 CREATE TABLE standings (
-    target INTEGER, place INTEGER, entry TEXT, standing, accepted, direct,
+    target INTEGER, place INTEGER, entry TEXT, standing, accepted, direct, by_gm,
     PRIMARY KEY (target, place)
 ) WITHOUT ROWID;
 CREATE INDEX standings_by_entry ON standings (entry, place);
 CREATE INDEX standings_by_place ON standings (place);
 CREATE TABLE verdicts (
-    place INTEGER, entry TEXT, status, events, reason, late, answer, outcome,
+    place INTEGER, entry TEXT, status, events, reason, late, answer, moved, fitted, outcome,
     PRIMARY KEY (place, entry)
 );
 CREATE INDEX verdicts_by_entry ON verdicts (entry, place);
 CREATE INDEX verdicts_by_status ON verdicts (status, place);
+CREATE TABLE concerns (place INTEGER, entry TEXT, text, PRIMARY KEY (place, entry));
+CREATE TABLE times (place INTEGER PRIMARY KEY, time INTEGER);
 CREATE TABLE moments (place INTEGER PRIMARY KEY, entry TEXT UNIQUE, moment);
 CREATE TABLE checkpoints (place INTEGER PRIMARY KEY, state);
 """
 _NODE = "id, body, place, depth, admissions, member, gm, seen, objection"
-_VERDICT = "entry, status, events, reason, late, answer"
+_VERDICT = "entry, status, events, reason, late, answer, moved, fitted"
 CURRENT = """NOT EXISTS (
     SELECT 1 FROM verdicts later WHERE later.entry = verdicts.entry AND later.place > verdicts.place
 )"""
@@ -127,6 +129,11 @@ class Index:
         moment = self.value("SELECT moment FROM moments WHERE entry = ?", id)
         return msgspec.json.decode(moment, type=Moment) if moment else None
 
+    def latest_moments(self) -> Iterator[Moment]:
+        """After each move of the clock or the turn, from the last back."""
+        for (moment,) in self.query("SELECT moment FROM moments ORDER BY place DESC"):
+            yield msgspec.json.decode(moment, type=Moment)
+
     def standing(self, id: str) -> Standing:
         sql = "SELECT standing FROM standings WHERE entry = ? ORDER BY place DESC LIMIT 1"
         standing = self.value(sql, id)
@@ -140,13 +147,17 @@ class Index:
         """By entry. A sealed action has a row where it is declared, and a later one that counts."""
         rows = self.query(f"SELECT {_VERDICT} FROM verdicts WHERE {where} ORDER BY place", *values)
         return {
-            entry: Verdict(entry, status, read_events(events) or (), reason, bool(late), answer)
-            for entry, status, events, reason, late, answer in rows
+            entry: Verdict(
+                *(entry, status, read_events(events) or (), reason, bool(late), answer),
+                moved=moved,
+                fitted=fitted and read_events(fitted),
+            )
+            for entry, status, events, reason, late, answer, moved, fitted in rows
         }
 
     def departures(self, start: int) -> dict[str, Verdict]:
         """The verdicts from a place on that differ from what was recorded."""
-        where = f"status IN ('rejudged', 'refused', 'undone', 'kept') AND place >= ? AND {CURRENT}"
+        where = f"(+status NOT IN ('applied', 'pending') OR moved) AND place >= ? AND {CURRENT}"
         return self.verdicts(where, start)
 
     def checkpoint(self, place: int) -> tuple[int, State]:
@@ -170,11 +181,11 @@ class Index:
         for node, body in self.placed("place >= ? AND place < ? ORDER BY place", start, stop):
             yield node, read_entry(body)
 
-    def state_before(self, stop: int, *, as_known: bool = False) -> State:
-        """The state before a place; `as_known`, without the rulings made from there on."""
-        overruled = self.value("SELECT min(target) FROM standings WHERE place >= ?", stop)
-        start, state = self.checkpoint(min(stop, overruled) if as_known and overruled else stop)
-        judge = self.judge_from(start, state, known=stop if as_known else END)
+    def state_before(self, stop: int, known: int = END) -> State:
+        """The state before a place, without the rulings made from the place `known` on."""
+        overruled = self.value("SELECT min(target) FROM standings WHERE place >= ?", known)
+        start, state = self.checkpoint(stop if overruled is None else min(stop, overruled))
+        judge = self.judge_from(start, state, known)
         for node, entry in self.between(start, stop):
             judge.judge(node, entry)
         return state

@@ -1,5 +1,6 @@
 """The journals: the store's entries as YAML files, and the way in for everyone else's."""
 
+import errno
 import os
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from ledger.progress import Progress, tracked
 from ledger.storage.findings import Damage
-from ledger.storage.folder import JOURNALS
+from ledger.storage.folder import JOURNALS, is_journal, is_own
 from ledger.storage.store import Store
 
 FOLLOWER = "journals"
@@ -37,12 +38,13 @@ class Journals:
         store.query("CREATE TABLE IF NOT EXISTS contents (name PRIMARY KEY, contents)")
         store.query("CREATE TABLE IF NOT EXISTS lost (arrival INTEGER PRIMARY KEY)")
         self.sizes: dict[str, int] = {}
+        self.unreadable: dict[str, Damage] = {}  # tried again each time, and never written
 
     def take_in(self, progress: Progress) -> Iterator[str]:
         """Adds to the store whatever the files hold that it lacks, yielding each file read."""
         found = dict(scan(self.folder))
         self.sizes = {name: stat.st_size for name, stat in found.items()}
-        before = {os.fsdecode(n): s for n, s in self.store.query("SELECT name, stat FROM files")}
+        self.unreadable, before = {}, self.stats()
         changed = _oldest_first(n for n in found if before.get(n) != _signature(found[n]))
         gone = before.keys() - found.keys()
         if not changed and not gone:
@@ -54,12 +56,35 @@ class Journals:
         size = sum(self.sizes[name] for name in changed)
         segments = read_segments([self.folder / n for n in changed], size, self.store.holds)
         segments = tracked(segments, "Checking journals", len(changed), progress)
-        for name, (entries, damage, extensible) in zip(changed, segments, strict=True):
+        for name, (entries, damage, extensible, failed) in zip(changed, segments, strict=True):
+            if failed:
+                self.unreadable[name] = damage[0]
+                continue
             last = max((each.n for each in entries), default=0)
             lines = [each.line for each in entries]
             contents = Contents(self.store.add(entries), lines, last, extensible, damage)
             self.remember(name, contents, found[name])
             yield name
+
+    def stats(self) -> dict[str, str]:
+        """For each file, something that changes whenever the file does."""
+        return {
+            os.fsdecode(n): stat for n, stat in self.store.query("SELECT name, stat FROM files")
+        }
+
+    def distrust_damaged(self) -> None:
+        """Has the damaged files read again, in case the fault was in the reading."""
+        self.store.query("UPDATE files SET stat = '' WHERE damaged")
+
+    def read(self, name: str) -> bytes:
+        """A file's bytes, or none if there is no file. Raises unless its entries were taken in."""
+        path = self.folder / name
+        if name in self.unreadable:
+            raise OSError(errno.EIO, "it could not be read", str(path))
+        text = path.read_bytes() if name in self.sizes or path.exists() else b""
+        if len(text) != self.sizes.get(name, 0):
+            raise OSError(errno.EBUSY, "something else is changing it", str(path))
+        return text
 
     def remember(self, name: str, contents: Contents, stat: os.stat_result) -> None:
         key, top = os.fsencode(name), max(contents.arrivals, default=0)
@@ -85,7 +110,8 @@ class Journals:
 
     def damage(self) -> dict[str, list[Damage]]:
         rows = self.store.query("SELECT name FROM files WHERE damaged ORDER BY name")
-        return {os.fsdecode(name): self.contents(os.fsdecode(name)).damage for (name,) in rows}
+        names = (os.fsdecode(name) for (name,) in rows)
+        return {n: self.contents(n).damage for n in names if is_own(n) and n not in self.unreadable}
 
     def unwritten(self) -> list[int]:
         """The entries that no file has held yet."""
@@ -103,6 +129,11 @@ class Journals:
                 cursor.executemany("DELETE FROM lost WHERE arrival = ?", [(n,) for n in found])
         return lost
 
+    def misfiled(self) -> list[int]:
+        """The entries that are only in files with names of someone's choosing."""
+        others = (name for name in self.sizes if not is_own(name))
+        return self._unheld((n for name in others for n in self.contents(name).arrivals), own=True)
+
     def locate(self, arrival: int) -> str:
         """A file and line that holds the entry, such as `journal/ana-1f2e3d4c/000001.yaml:12`."""
         for name, contents in self._holding_from(arrival):
@@ -117,11 +148,12 @@ class Journals:
     def _dropped(self, name: str, now_held: Iterable[int]) -> list[tuple[int]]:
         return [(arrival,) for arrival in set(self.contents(name).arrivals).difference(now_held)]
 
-    def _unheld(self, arrivals: Iterable[int]) -> list[int]:
+    def _unheld(self, arrivals: Iterable[int], *, own: bool = False) -> list[int]:
         unheld = set(arrivals)
         if unheld:
-            for _, contents in self._holding_from(min(unheld)):
-                unheld.difference_update(contents.arrivals)
+            for name, contents in self._holding_from(min(unheld)):
+                if is_own(name) or not own:
+                    unheld.difference_update(contents.arrivals)
         return sorted(unheld)
 
     def _holding_from(self, arrival: int) -> Iterator[tuple[str, Contents]]:
@@ -136,15 +168,11 @@ def scan(folder: Path, name: str = JOURNALS) -> Iterator[tuple[str, os.stat_resu
     if directory.is_dir() and not directory.is_symlink():
         with os.scandir(directory) as items:
             for item in items:
+                path = f"{name}/{item.name}"
                 if item.is_dir(follow_symlinks=False):
-                    yield from scan(folder, f"{name}/{item.name}")
-                elif is_segment(item.name) and item.is_file(follow_symlinks=False):
-                    yield f"{name}/{item.name}", item.stat()
-
-
-def is_segment(file_name: str) -> bool:
-    # macOS leaves `._name.yaml` beside each file on shared drives and in zips.
-    return file_name.endswith(".yaml") and not file_name.startswith(".")
+                    yield from scan(folder, path)
+                elif is_journal(path) and item.is_file(follow_symlinks=False):
+                    yield path, item.stat()
 
 
 def _oldest_first(names: Iterable[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """Writing entries into journal files. Each file is replaced whole, or not at all."""
 
 import re
-import shutil
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from ledger import outside
 from ledger.history.entry import read_entry
 from ledger.storage.files import replace_file
-from ledger.storage.folder import JOURNALS
+from ledger.storage.folder import JOURNALS, is_own
 from ledger.storage.journals import Contents, Journals
 from ledger.storage.yaml_writer import entry_text
 
@@ -48,6 +47,17 @@ class Scribe:
         """Leaves only a file's authentic entries in it."""
         self._rewrite(name, [])
 
+    def replace(self, name: str, text: bytes) -> None:
+        """Puts another copy's version of a file in place of ours. It is still to be taken in."""
+        if self.journals.contents(name).damage:
+            self._set_aside(name)
+        self._put(name, [text])
+
+    def remove(self, name: str) -> None:
+        self._set_aside(name)
+        (self.journals.folder / name).unlink()
+        self.journals.forget(name)
+
     def _write_some(self, copies: list[_Copy]) -> int:
         """Writes the leading copies that belong in one file, and returns how many they were."""
         first, sizes = copies[0], self.journals.sizes
@@ -72,31 +82,35 @@ class Scribe:
                 break
             taken.append(copy)
         if appendable:
-            path = self.journals.folder / name
-            self._save(name, path.read_bytes() if name in sizes else b"", contents, taken)
+            self._save(name, self.journals.read(name), contents, taken)
         else:
             self._rewrite(name, taken)
         return len(taken)
 
     def _rewrite(self, name: str, more: list[_Copy]) -> None:
-        path = self.journals.folder / name
-        self.attic.mkdir(exist_ok=True)
-        shutil.copyfile(path, self.attic / f"{outside.random_bytes(4).hex()}-{path.name}")
         if copies := sorted({*self._copies(self.journals.contents(name).arrivals), *more}):
+            self._set_aside(name)
             self._save(name, b"", Contents([], []), copies)
         else:
-            path.unlink()
-            self.journals.forget(name)
+            self.remove(name)
 
-    def _save(self, name: str, old: bytes, contents: Contents, copies: list[_Copy]) -> None:
+    def _set_aside(self, name: str) -> None:
+        self.attic.mkdir(exist_ok=True)
+        kept = self.attic / f"{outside.random_bytes(4).hex()}-{name.rpartition('/')[2]}"
+        kept.write_bytes(self.journals.read(name))
+
+    def _put(self, name: str, chunks: list[bytes]) -> None:
         path = self.journals.folder / name
         for directory in (path.parent.parent, path.parent):
             if directory.is_symlink():
                 raise OSError(0, "it is a link, not a folder", str(directory))
             directory.mkdir(exist_ok=True)
+        replace_file(path, chunks)
+
+    def _save(self, name: str, old: bytes, contents: Contents, copies: list[_Copy]) -> None:
         if old and not old.endswith(b"\n"):
             old += b"\n"
-        replace_file(path, [old, *(copy.text for copy in copies)])
+        self._put(name, [old, *(copy.text for copy in copies)])
 
         line = old.count(b"\n") + 1
         for copy in copies:
@@ -104,11 +118,11 @@ class Scribe:
             contents.lines.append(line)
             line += copy.text.count(b"\n")
         contents.last, contents.extensible = copies[-1].n, True
-        self.journals.remember(name, contents, path.stat())
+        self.journals.remember(name, contents, (self.journals.folder / name).stat())
 
     def _directory(self, copy: _Copy) -> str:
-        pattern = re.compile(rf"{JOURNALS}/[^/]*-{copy.journal}(?=/)")
-        existing = (match[0] for match in map(pattern.match, self.journals.sizes) if match)
+        names = (name for name in self.journals.sizes if f"-{copy.journal}/" in name)
+        existing = (name.rpartition("/")[0] for name in names if is_own(name))
         return min(existing, default="") or f"{JOURNALS}/{self.slug_of(copy.device)}-{copy.journal}"
 
     def _copies(self, arrivals: Iterable[int]) -> list[_Copy]:

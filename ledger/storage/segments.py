@@ -25,6 +25,7 @@ class Segment(NamedTuple):
     entries: list[Filed]
     damage: list[Damage]
     extensible: bool = False
+    failed: bool = False  # the system could not read it, which says nothing of what it holds
 
 
 Trusted = Callable[[list[Filed]], list[bool]]
@@ -36,7 +37,7 @@ def read_segment(path: Path, trusted: Trusted | None = None) -> Segment:
         with path.open("rb") as file:
             return parse_segment(file.read(SIZE_LIMIT + 1), trusted)
     except OSError as error:
-        return Segment([], [Damage(1, f"The file cannot be read: {error.strerror}.")])
+        return Segment([], [Damage(1, f"The file cannot be read: {error.strerror}.")], failed=True)
 
 
 def parse_segment(text: bytes, trusted: Trusted | None = None) -> Segment:

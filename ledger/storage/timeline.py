@@ -6,7 +6,8 @@ change, and no further. Until `commit` they are an overlay, which closing takes 
 
 import os
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
@@ -14,7 +15,9 @@ from pathlib import Path
 import msgspec
 
 import ledger
-from ledger.history.catalog import read_command
+from ledger.game.state import Game
+from ledger.history.catalog import read_command, read_events
+from ledger.history.concerns import concerns_of
 from ledger.history.docket import heard
 from ledger.history.entry import Entry, Signed, canonical, read_entry
 from ledger.history.graph import Node, node_of
@@ -93,6 +96,34 @@ class Timeline(Index):
         }
         return changes_between(self.departures(start), after)
 
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """Takes off what was added inside, if that raises."""
+        if not self.database.in_transaction:
+            self.query("BEGIN")
+        self.query("SAVEPOINT attempt")
+        head, followed = msgspec.msgpack.encode(self.head), self.head.followed
+        try:
+            yield
+        except Exception:
+            if self.database.in_transaction:  # a full disk ends it unasked
+                self.query("ROLLBACK TO attempt")
+                self.query("RELEASE attempt")
+                if self.head.followed != followed:
+                    self.head = msgspec.msgpack.decode(head, type=Head)
+                    self._state = self.state_before(self.head.placed)
+            raise
+        self.query("RELEASE attempt")
+
+    @contextmanager
+    def scratch_state(self) -> Iterator[None]:
+        """Puts a copy in place of the state, for the caller to change. Nothing may be added."""
+        real, self._state = self.state, State.unpacked(self.state.packed())
+        try:
+            yield
+        finally:
+            self._state = real
+
     def commit(self) -> None:
         if self.database.in_transaction:
             self.query("UPDATE head SET head = ?", msgspec.msgpack.encode(self.head))
@@ -146,9 +177,9 @@ class Timeline(Index):
                 if target.place < cut and (target.place, id) not in before:
                     before[target.place, id] = self.standing(id)
                 self.query(
-                    "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?, ?)",
                     *(target.place, node.place, id, msgspec.json.encode(standing)),
-                    *(standing.accepted, standing.last_ruling == node.id),
+                    *(standing.accepted, standing.last_ruling == node.id, standing.by_gm),
                 )
             self.query(
                 "UPDATE places SET objection = ? WHERE place = ?", node.objection, node.place
@@ -161,31 +192,47 @@ class Timeline(Index):
 
     def _judge(self, start: int, state: State, entries: Entries) -> list[Change]:
         before = self.departures(start)
-        for table in ("verdicts", "moments", "checkpoints"):
+        for table in ("verdicts", "concerns", "moments", "times", "checkpoints"):
             self.query(f"DELETE FROM {table} WHERE place >= ?", start)
         judge = self.judge_from(start, state)
-        self._state = state
+        self._state, times = state, {}
         for node, entry in self._tracked(start, entries):
             if node.place % CHECKPOINT_EVERY == 0:
                 self.query("INSERT INTO checkpoints VALUES (?, ?)", node.place, state.packed())
             for verdict in judge.judge(node, entry):
+                times[node.place] = time = _game_time(state.game, entry, verdict)
+                if verdict.answer and (declared := self.node(verdict.entry)):
+                    times[declared.place] = time
                 if not verdict.ordinary:
                     self._record(node.place, verdict)
+                if verdict.concern or verdict.moved or verdict.late:
+                    self._record_concerns(node.place, entry, verdict)
             if node.id in judge.moments:
                 moment = msgspec.json.encode(judge.moments[node.id])
                 self.query("INSERT INTO moments VALUES (?, ?, ?)", node.place, node.id, moment)
+        self.database.executemany("REPLACE INTO times VALUES (?, ?)", times.items())
         return changes_between(before, self.departures(start))
+
+    def _record_concerns(self, place: int, entry: Entry, verdict: Verdict) -> None:
+        if concerns := " ".join(concerns_of(entry, verdict, self.latest_moments())):
+            self.query("INSERT INTO concerns VALUES (?, ?, ?)", place, verdict.entry, concerns)
 
     def _record(self, place: int, verdict: Verdict) -> None:
         self.query(
-            "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(place, verdict.entry, verdict.status, canonical(verdict.events)),
-            *(verdict.reason, verdict.late, verdict.answer),
+            *(verdict.reason, verdict.late, verdict.answer, verdict.moved),
+            None if verdict.fitted is None else canonical(verdict.fitted),
             "" if verdict.status == "applied" else verdict.outcome,
         )
 
     def _tracked(self, start: int, entries: Entries) -> Entries:
         return tracked(entries, "Judging entries", self.head.placed - start, self.progress)
+
+
+def _game_time(game: Game, entry: Entry, verdict: Verdict) -> int:
+    events = verdict.events if verdict.ordinary else verdict.events or read_events(entry.events)
+    return events[0].game_time(game) if events else game.now.clock.time
 
 
 def _row(node: Node, arrival: int) -> tuple[object, ...]:

@@ -26,6 +26,8 @@ def read_segments(
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
+    # Or a worker would import from the current folder, where any player can put a file.
+    os.environ["PYTHONSAFEPATH"] = "1"
     # Spawned everywhere, as they must be on Windows and macOS, so there is one way to test.
     pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
     try:

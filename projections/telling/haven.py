@@ -41,7 +41,10 @@ def tell(event: Event, story: Story) -> bool:
             _tell_test(event, story)
         case turns.GoalTried(turn=turn, result=result):
             story.when, story.facts["result"] = f"turn {turn}", result
-            story.gist.append(result)
+            story.gist += [
+                result,
+                *([f"{story.facts['pool']} pool"] if "pool" in story.facts else []),
+            ]
             if result == "failure":
                 story.effects.insert(0, "Failure.")
         case tables.RandomAbilityGained(sides=sides, face=face):
@@ -52,6 +55,9 @@ def tell(event: Event, story: Story) -> bool:
             )
             text = event.text or (event.hash and story.revealed(event.hash))
             story.effects.append(f"Gains: {text}" if text else f"Gains an ability: {waits}.")
+        case pool.PoolPointGained(pool=name):
+            story.facts["pool"] = name
+            story.effects.append(f"The {name} pool gains a point.")
         case _:
             sentence = _effect(event)
             story.effects += [sentence] if sentence else []
@@ -63,8 +69,6 @@ def _effect(event: Event) -> str | None:
     match event:
         case pool.PoolSwitched(left=left, pool=name, forfeited=points):
             return f"Pool switch from {left} to {name}: {points} forfeited."
-        case pool.PoolPointGained(pool=name):
-            return f"The {name} pool gains a point."
         case pool.PoolSpent():
             return "The pool is spent."
         case trained_goals.FeatGained(feat=feat, piece=piece, text=text):

@@ -6,6 +6,8 @@ from ledger.game.clock import format_duration, format_time
 from ledger.game.keys import field_of
 from ledger.game.state import Game, Value
 
+GIST_WORDS = "rolled level"  # all that a gist says that is not in the entry's own data
+
 
 class Story:
     def __init__(

@@ -109,7 +109,7 @@ class OpenTable:
             gm.write(Note("The ledger is up to date."))
         for writer in (gm, *self.players):
             writer.save()
-        Folder(self.folder, self.root).mark()
+        Folder(self.folder, self.root).furnish(1)
 
     def action(self, who):
         chance = self.chance

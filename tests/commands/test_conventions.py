@@ -10,7 +10,7 @@ import ledger
 from commands.framework.parsing import declared, parse
 from commands.menu import COMMANDS, GROUPS
 from tests.support.everything import play_everything
-from tests.support.seat import ROLLBOOK, ROOT, invoke
+from tests.support.seat import ROLLBOOK, ROOT, invoke, on_a_terminal
 
 
 def test_the_campaign_is_named_or_found_above(table, tmp_path, monkeypatch):
@@ -119,21 +119,6 @@ def test_completion(table, typed, offered):
     }
     out = subprocess.check_output(ROLLBOOK, cwd=table.folder, env=environment, text=True)
     assert out.split() == offered
-
-
-def on_a_terminal(seat, line, typed, **options):
-    ours, theirs = pty.openpty()
-    with seat.spawn(line, stdin=theirs, stdout=theirs, stderr=theirs, **options) as process:
-        os.close(theirs)
-        os.write(ours, typed.encode())
-        seen = b""
-        try:
-            while chunk := os.read(ours, 4096):
-                seen += chunk
-        except OSError:  # how Linux says that the other end has closed
-            pass
-    os.close(ours)
-    return process.returncode, seen.decode()
 
 
 def test_a_terminal_is_asked_for_a_missing_face(table):

@@ -78,7 +78,7 @@ def test_users_text_stays_text(visit, gm):
     ]
     for name in (*names, "[bold]=1+1", "\x1b[31m"):
         gm.run(["member", "add", name])
-        gm.run(["character", "add", name, f"player={name}", f"spell.{name[:8]}={name}"])
+        gm.run(["character", "add", name, f"player={name}", f"spell.{name[:8]}={name}", "--yes"])
         gm.run(["dispute", gm.run(["roll", "10d20", "--as", name, "--note", name]).id, name])
     page = visit(gm)
     assert page.locator("#characters h3").all_inner_texts() == sorted(

@@ -67,9 +67,32 @@ def test_a_reveal_that_differs_from_its_commitment_is_a_fault(hidden):
     assert [fault.entry for fault in hidden.gm.faults()] == [id]
 
 
-def test_a_row_is_revealed_at_once_at_the_gms_table(hidden):
+def test_the_gm_sees_a_row_at_once(hidden):
     assert "Gains: Farsight" in hidden.gm.text("haven random Kesh Fighter --dice 1,3")
     assert hidden.gm.sheet("Kesh")["values"]["ability.1"] == "Farsight"
+
+
+def test_a_row_that_the_gm_rolled_and_undid_stays_hidden(hidden, tmp_path):
+    hidden.gm.run("haven random Kesh Fighter --dice 1,3")
+    hidden.gm.run("undo")
+    hidden.sync()
+    assert "Farsight" not in everything_seen_by(hidden.sam, hidden, tmp_path)
+
+
+@pytest.mark.parametrize("line", ["sync", "export b.yaml", "report r.html", "reveal {id}"])
+def test_a_row_that_stands_is_revealed_when_the_gm_shares(hidden, line):
+    rolled = hidden.gm.run("haven random Kesh Fighter --dice 1,3")
+    assert b"Farsight" not in b"".join(hidden.gm.files().values())
+    hidden.gm.run(line.format(id=rolled.id))
+    assert b"Farsight" in b"".join(hidden.gm.files().values())
+
+
+def test_a_secret_rolls_note_is_secret_until_it_is_revealed(hidden, tmp_path):
+    rolled = hidden.gm.run("roll d20 --secret --note 'Assassin tails Pip'")
+    hidden.sync()
+    assert "Assassin" not in everything_seen_by(hidden.sam, hidden, tmp_path)
+    assert hidden.gm.run(f"reveal {rolled.id} --peek").note == "Assassin tails Pip"
+    assert hidden.gm.run(f"reveal {rolled.id}").note == "Assassin tails Pip"
 
 
 def test_a_players_row_waits_for_the_gm_and_cannot_be_swapped(hidden):

@@ -35,6 +35,7 @@ def test_every_schedule_ends_with_one_digest_and_every_entry(table, tmp_path, se
     group.sync(second)
 
     written, plays = set(), dict(zip(group.players, CAST.values(), strict=True))
+    codes = []
     for _ in range(45):
         seat = chance.choice([table, second, *group.players])
         if chance.random() < 0.3:
@@ -42,9 +43,11 @@ def test_every_schedule_ends_with_one_digest_and_every_entry(table, tmp_path, se
             continue
         choices = ACTIONS if seat in plays else (TIME if honest else TIME + MEDDLING)
         who = plays.get(seat) or chance.choice(list(CAST.values()))
-        assert seat.call(chance.choice(choices).format(who)).code in (0, 1)
+        codes.append(seat.call(chance.choice(choices).format(who)).code)
         written |= {entry.id for entry in seat.log()}
 
+    assert set(codes) <= {0, 1}
+    assert codes.count(0) >= len(codes) / 3
     digest, log = group.sync(second), table.log()
     assert written <= {entry.id for entry in log}
     for seat in (second, *group.players, copy_of(table, tmp_path, "fresh")):

@@ -78,13 +78,15 @@ def test_a_restored_backup_forks_and_both_branches_are_kept(group, tmp_path):
 
 
 def test_autocrlf_changes_nothing(group):
-    for seat in group.players:
-        seat.git("config", "core.autocrlf", "true")
-    (group.gm.folder / ".gitattributes").unlink()
+    ana = group.ana
+    ana.git("config", "core.autocrlf", "true")
+    ana.git("rm", ".gitattributes")
+    shutil.rmtree(ana.folder / "journal")
+    ana.git("checkout", "--", "journal")
+    assert b"\r\n" in b"".join(ana.files().values())
     for _ in range(2):
         written = {seat.run("note 'two\nlines'").id for seat in (group.gm, *group.players)}
         group.sync()
-    assert b"\r\n" in b"".join(group.ana.files().values())
     assert written <= group.ana.ids()
     assert group.ana.verify().findings == []
 

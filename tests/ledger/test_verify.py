@@ -144,3 +144,19 @@ def test_an_overtaken_entry_is_a_notice(table, tmp_path):
     hand_over(second, table)
     assert [each.status for each in table.run("review")] == ["refused"]
     assert [finding.severity for finding in table.verify().findings] == ["notice"]
+
+
+def test_play_under_an_admission_that_a_removal_overtook_is_no_fault(group):
+    hal, zed = group.asking("Hal"), group.asking("Zed")
+    group.gm.run("sync")
+    group.gm.run("member admit Hal --gm")
+    group.sync(hal)
+    hal.run("member admit Zed")
+    for seat in (hal, zed):
+        seat.run("sync")
+    rolled = zed.run("roll d20")
+    zed.run("sync")
+    group.gm.run("member remove Hal --yes")
+    assert "deleted" not in group.gm.call("sync").err
+    assert (group.gm.entry(rolled.id).status, group.gm.faults()) == ("refused", [])
+    assert "admit that device again" in group.gm.says("verify")

@@ -1,6 +1,8 @@
 import random
 from collections import Counter
+from functools import reduce
 
+import numpy
 import pytest
 from scipy import stats
 
@@ -22,8 +24,33 @@ def test_three_ones_are_too_few_and_thirty_in_a_hundred_are_unusual(gm):
 
     expected = stats.chisquare(tally.counts)
     assert (tally.chi_square, tally.p) == pytest.approx(tuple(expected), rel=1e-9, abs=0)
-    z = (tally.average - 10.5) / stats.randint(1, 21).std() * 10
-    assert tally.p_average == pytest.approx(2 * stats.norm.sf(abs(z)))
+    sums = reduce(numpy.convolve, [[1 / 20] * 20] * 100)
+    assert tally.p_average == pytest.approx(2 * sums[: round(tally.average * 100) - 99].sum())
+    assert tally.p_face == pytest.approx(20 * stats.binom.sf(29, 100, 1 / 20))
+
+
+def test_free_rolls_cannot_hide_what_was_typed_on_actions(table):
+    table.script(*["check Mira logic --dc 15 --dice 20"] * 12, d20s([1, 2, 3] * 4))
+    actions, _ = table.run("fairness")
+    assert (actions.verdict, actions.rolls, actions.purpose) == ("unusual", 12, "actions")
+
+
+def test_twelve_twenties_in_twenty_four_rolls_are_unusual_whatever_the_average(gm):
+    gm.run(d20s([20] * 12 + [1, 2, 3] * 4))
+    (tally,) = gm.run("fairness")
+    assert (tally.verdict, tally.average) == ("unusual", 11)
+
+
+@pytest.mark.parametrize(("sides", "rolls"), [(20, 10), (20, 24), (6, 30), (2, 12), (20, 1000)])
+def test_fair_tables_are_rarely_flagged_at_any_count(sides, rolls):
+    chance = random.Random(rolls)
+
+    def flagged():
+        series = (Series(str(roller), sides, 1, "table") for roller in range(3))
+        counts = {each: Counter(chance.choices(range(1, sides + 1), k=rolls)) for each in series}
+        return any(tally.verdict == "unusual" for tally in assess(counts))
+
+    assert sum(flagged() for _ in range(2000)) / 2000 <= 0.055
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 5, 19, 99, 999])

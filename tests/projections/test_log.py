@@ -64,3 +64,19 @@ def test_an_ambiguous_prefix_is_refused(gm):
     gm.script(*["note x"] * 40)
     firsts = [entry.id[0] for entry in gm.log()]
     assert "Give more of the id" in gm.refusal(["why", max(firsts, key=firsts.count)])
+
+
+def test_a_skill_is_found_however_it_is_spaced_even_with_haven_in_play(table):
+    practised, _ = table.script("practice Mira knowledge:history", "haven turn")
+    assert [each.id for each in table.run(["log", "--skill", "knowledge: history"])] == [
+        practised.id
+    ]
+
+
+def test_grep_finds_what_the_log_shows(table):
+    turn, practised = table.script("haven turn", "practice Tobin logic --dice 1")
+    for text, entry in {
+        "Haven Turn": turn,
+        "tobin practises logic: rolled 1, crit": practised,
+    }.items():
+        assert [each.id for each in table.run(["log", "--grep", text])] == [entry.id]

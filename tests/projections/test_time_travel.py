@@ -52,3 +52,23 @@ def test_replay_notices_a_wrong_cache_and_rebuilds_it(table):
     assert table.sheet("Mira").money == 9999
     code, out, _ = table.call("replay")
     assert (code, "differed" in out, table.sheet("Mira").money) == (1, True, 200)
+
+
+def test_a_game_time_goes_by_when_each_thing_happened(table):
+    table.run("wait Mira 9d")
+    trained = table.run("train Mira athletics --trainer Borin --dice 12")
+    practised = table.run("practice Tobin athletics --dice 15,3")
+    mira, tobin = (table.run(["show", who, "--at", "day 2"]) for who in ("Mira", "Tobin"))
+    assert (mira.money, mira.skills.athletics.level, tobin.skills.athletics.points) == (200, 3, 3)
+    assert table.run("show Mira --at 'day 10'").money == 140
+    since = {each.id for each in table.run("log --since 'day 5'")}
+    assert (trained.id in since, practised.id in since) == (True, False)
+    assert table.run("replay --to 'day 2'").same
+
+
+def test_a_ruling_on_the_very_first_entry_hides_no_later_one(gm):
+    dispute = gm.run(["dispute", gm.log()[0].id, "The title"])
+    gift = gm.script("character add Pip money=0", "character set Pip money+=50")[1]
+    gm.script(*["note x"] * 200, "mark here")
+    gm.script(f"ruling dismiss {dispute.id}", f"undo {gift.id}")
+    assert gm.run("show Pip --at here --as-known").money == 50

@@ -39,3 +39,8 @@ def test_why_a_value_lists_each_change_and_skips_what_was_undone(table):
     table.run("undo")
     assert [line.change for line in table.run("why Mira money").lines] == [200, -60, 5]
     assert "rollbook why Mira KEY" in table.refusal("why Mira")
+
+
+def test_each_change_to_a_value_comes_with_its_note(table):
+    table.run("character set Mira money+=40 --note 'Her share'")
+    assert "(Her share)" in table.says("why Mira money")

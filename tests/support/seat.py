@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import pty
 import shlex
 import subprocess
 import sys
@@ -129,13 +130,18 @@ class Seat:
     def files(self):
         return {path: path.read_bytes() for path in self.journals()}
 
-    def spawn(self, line, **options):
+    def spawn(self, line, program=None, **options):
         """The command as a process of its own."""
         environment = {**os.environ, "ROLLBOOK_HOME": str(self.home), "PYTHONPATH": str(ROOT)}
         defaults = dict.fromkeys(["stdout", "stderr"], subprocess.PIPE)
         defaults |= {"stdin": subprocess.DEVNULL, "text": True, "encoding": "utf-8"}
         return subprocess.Popen(
-            [*ROLLBOOK, "-C", str(self.folder), *words_of(line)],
+            [
+                *([sys.executable, program] if program else ROLLBOOK),
+                "-C",
+                str(self.folder),
+                *words_of(line),
+            ],
             env=environment | options.pop("env", {}),
             **(defaults | options),
         )
@@ -153,3 +159,18 @@ def git(directory, *words):
     identity = ["-c", "user.name=Someone", "-c", "user.email=someone@example.invalid"]
     command = ["git", *identity, "-C", str(directory), *map(str, words)]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def on_a_terminal(seat, line, typed, **options):
+    ours, theirs = pty.openpty()
+    with seat.spawn(line, stdin=theirs, stdout=theirs, stderr=theirs, **options) as process:
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        seen = b""
+        try:
+            while chunk := os.read(ours, 4096):
+                seen += chunk
+        except OSError:  # how Linux says that the other end has closed
+            pass
+    os.close(ours)
+    return process.returncode, seen.decode()

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ledger.errors import Refusal, hint
 from ledger.game.haven.turns import Goal, Pursuit, Tested
-from ledger.game.model import CharacterEvent, Event, Scene
+from ledger.game.model import CharacterEvent, Contingent, Event, Fit, Scene
 from ledger.game.names import Id, check_name, fold
 from ledger.game.state import Character, Game, Sheet
 from ledger.game.words import count
@@ -18,6 +20,9 @@ class PoolSwitched(CharacterEvent, frozen=True, tag="pool-switched"):
     def change(self, who: Character, entry: str) -> None:
         who.put("pool", self.pool, entry)
         who.put("pool.points", "", entry)
+
+    def fitted_to(self, who: Character) -> Fit:
+        return replace(self, forfeited=who.numbers.get("pool.points", 0)), ""
 
     def loss(self, game: Game) -> str:
         return (
@@ -56,6 +61,17 @@ class TrainingGoal(Goal, frozen=True):
         yield from ()
         return True
 
+    def concern(self, game: Game) -> str:
+        """Whether a goal belongs to a discipline is a judgement, and so the GM's."""
+        who = game.character(self.who)
+        points, held = who.numbers.get("pool.points", 0), who.texts.get("pool", "")
+        if not (points and held) or fold(self.pool) != fold(held) or self._goes_on(who):
+            return ""
+        return (
+            f'It carries {count(points, "point")} in the pool "{held}" over to a new goal, '
+            f"{self.kind} {self.name}."
+        )
+
     def pursue(self, scene: Scene, who: Character) -> Pursuit:
         gain = self.gain(scene.game, who)
         bonus = trainer_bonus(scene.game, scene.game.trainer(self.trainer)) if self.trainer else 0
@@ -74,6 +90,9 @@ class TrainingGoal(Goal, frozen=True):
             yield PoolSpent(who.id)
         return gained
 
+    def _goes_on(self, who: Character) -> bool:
+        return fold(who.texts.get("pool.goal", "")) == fold(f"{self.kind} {self.name}")
+
     def _pool(self, who: Character, points: int) -> str:
         held = who.texts.get("pool", "")
         if self.pool:
@@ -81,10 +100,10 @@ class TrainingGoal(Goal, frozen=True):
             return held if fold(self.pool) == fold(held) else self.pool
         if not (points and held):
             return self.name
-        if fold(who.texts.get("pool.goal", "")) == fold(f"{self.kind} {self.name}"):
+        if self._goes_on(who):
             return held
         again = ("haven", self.kind, who.name, self.name, "--pool")
-        raise Refusal(
+        raise Contingent(
             f'{who.name} has {points} in the pool "{held}" ({who.causes["pool.points"]}), and this '
             f'is a new goal. Name "{held}" to keep those points, or another pool to forfeit them.',
             hint(*again, held),

@@ -6,7 +6,7 @@ from ledger.errors import Refusal, hint
 from ledger.game.haven.pool import TrainingGoal
 from ledger.game.haven.turns import Pursuit, roll_against
 from ledger.game.keys import SAVES
-from ledger.game.model import CharacterEvent, Event, Scene
+from ledger.game.model import CharacterEvent, Event, Fit, Scene
 from ledger.game.names import unknown
 from ledger.game.skills import ABILITIES, DEFAULT_SCORE
 from ledger.game.state import Character, Game
@@ -22,6 +22,10 @@ class FeatGained(CharacterEvent, frozen=True, tag="feat-gained"):
     def change(self, who: Character, entry: str) -> None:
         who.add(who.key_like(f"feat.{self.feat}"), 1, entry)
 
+    def fitted_to(self, who: Character) -> Fit:
+        piece = who.numbers.get(who.key_like(f"feat.{self.feat}"), 0) + 1
+        return self if piece == self.piece else FeatGained(self.who, self.feat, piece), ""
+
 
 class ScoreIncreased(CharacterEvent, frozen=True, tag="score-increased"):
     ability: str
@@ -29,6 +33,11 @@ class ScoreIncreased(CharacterEvent, frozen=True, tag="score-increased"):
     def change(self, who: Character, entry: str) -> None:
         if (score := who.numbers.get(self.ability, DEFAULT_SCORE)) < TOP_TRAINED_SCORE:
             who.put(self.ability, score + 1, entry)
+
+    def fitted_to(self, who: Character) -> Fit:
+        if (score := who.numbers.get(self.ability, DEFAULT_SCORE)) < TOP_TRAINED_SCORE:
+            return self, ""
+        return None, f"Nothing was gained: {self.ability} is already {score}."
 
 
 class ProficiencyGained(CharacterEvent, frozen=True, tag="proficiency-gained"):

@@ -10,7 +10,7 @@ from ledger.errors import Refusal, hint
 from ledger.game.clock import DAY, WEEK, Minutes, format_time
 from ledger.game.keys import MOST
 from ledger.game.levels import SkillIncreased
-from ledger.game.model import CharacterEvent, Event, Scene
+from ledger.game.model import CharacterEvent, Event, Fit, Scene
 from ledger.game.names import Id
 from ledger.game.newera.checks import Checked, Help, SkillAction, modifiers, resolve
 from ledger.game.skills import base_skill
@@ -34,6 +34,11 @@ class Paid(CharacterEvent, frozen=True, tag="paid"):
     def change(self, who: Character, entry: str) -> None:
         if "money" in who.numbers:
             who.add("money", -self.amount, entry)
+
+    def fitted_to(self, who: Character) -> Fit:
+        if (money := who.numbers.get("money", self.amount)) >= self.amount:
+            return self, ""
+        return Paid(self.who, money), f"Only {money} of the {self.amount} was there to pay."
 
 
 class LockedOut(CharacterEvent, frozen=True, tag="locked-out"):

@@ -22,7 +22,6 @@ def test_undo_walks_back_and_redo_walks_forward(table):
     for line in ("wait Mira 1h", "character set Mira money=1", "practice Mira logic"):
         table.run(line)
         digests.append(table.digest)
-    table.run("member add Sam")
     for digest in digests[-2::-1]:
         table.run("undo")
         assert table.digest == digest
@@ -81,7 +80,9 @@ def test_a_rejudged_entry_that_needs_another_die_gets_the_same_one_everywhere(ta
 def test_membership_and_rulings_cannot_be_undone(table):
     member = table.run("member add Sam")
     assert "cannot be undone" in table.refusal(f"undo {member.id}")
-    assert "cannot be undone" in table.refusal(f"undo {table.run('undo --yes').id}")
+    assert "cannot be undone" in table.refusal(
+        f"undo {table.run(['undo', table.log()[1].id, '--yes']).id}"
+    )
 
 
 def test_a_player_may_undo_only_what_is_harmless(group):

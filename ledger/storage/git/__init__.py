@@ -1,0 +1,1 @@
+"""Sharing through git, with its plumbing alone: no merge, no checkout and no hook."""
