@@ -1,1 +1,1 @@
-"""The `rollbook` command. Each subcommand parses, makes one call, and renders."""
+"""The use cases: an actor and plain arguments in, and a view out. Front ends lie beneath."""

@@ -1,4 +1,4 @@
-from commands.main import main
+from commands.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger.campaign import Campaign
-from ledger.errors import Refusal, hint
+from ledger.errors import Refusal
+from ledger.game.registry import newest_format
 from ledger.history.catalog import read_command
 from ledger.history.entry import SHORT, read_entry
-from ledger.history.members import Found
-from ledger.opening import WorkingCopy
+from ledger.history.membership.commands import FormatTooNew, Found
 from ledger.progress import Progress, tracked
 from ledger.repair import restore
+from ledger.steps import Phrase, Step
 from ledger.storage.files import open_input
-from ledger.storage.findings import Damage, Filed
 from ledger.storage.folder import Folder, refuse_if_taken
 from ledger.storage.home import Home
-from ledger.storage.segments import authenticate, examine
-from ledger.storage.yaml_reader import Items, YamlProblem
-from ledger.storage.yaml_writer import entry_text
+from ledger.storage.journal.findings import Damage, Filed
+from ledger.storage.journal.segments import authenticate, examine
+from ledger.storage.journal.yaml_reader import Items, YamlProblem
+from ledger.storage.journal.yaml_writer import entry_text
+from ledger.working_copy import WorkingCopy
 
 HEADER = b"# A Rollbook bundle. Take it in with: rollbook import FILE\n"
 
@@ -44,10 +46,11 @@ def read_bundle(path: Path, progress: Progress) -> list[Filed]:
                     progress("Reading the bundle", file.tell(), size)
         except YamlProblem as problem:
             raise _unsound(path, problem.line, f"This is {problem.problem}.") from None
-    if not entries or not read_command(
-        Found.stored_name(), read_entry(entries[0].signed.body).command
-    ):
+    first = entries and read_command("found", read_entry(entries[0].signed.body).command, 1)
+    if not isinstance(first, Found):
         raise _unsound(path, 1, "It does not start with a campaign's first entry.")
+    if first.format > newest_format():
+        raise FormatTooNew(first.format)
     return entries
 
 
@@ -57,14 +60,14 @@ def take_in(campaign: Campaign, path: Path, entries: list[Filed]) -> None:
         raise Refusal(
             f"{path} belongs to another campaign ({entries[0].signed.id[:SHORT]}). "
             "Give it a folder of its own.",
-            hint("-C", "NEW-FOLDER", "import", path),
+            Step("import", file=path).at(Path("NEW-FOLDER")),
         )
     new = [
         each for each, held in zip(entries, campaign.store.holds(entries), strict=True) if not held
     ]
     for each in tracked(new, "Checking signatures", len(new), campaign.progress):
         _sound(path, authenticate(each))
-    campaign.store.add(new)
+    campaign.receive(new)
     del new, entries[:]  # a large bundle should not stay in memory while it is judged
     campaign.folder.path.mkdir(parents=True, exist_ok=True)
     campaign.refresh()
@@ -93,6 +96,9 @@ def _sound(path: Path, item: Filed | Damage) -> Filed:
 
 def _unsound(path: Path, line: int, message: str) -> Refusal:
     return Refusal(
-        f"{path}:{line}: {message} Nothing was imported. Ask for a fresh bundle, made with "
-        "rollbook export and sent as a file."
+        Phrase(
+            "{}:{}: {} Nothing was imported. Ask for a fresh bundle, made with {} and sent "
+            "as a file.",
+            *(path, line, message, Step("export")),
+        )
     )

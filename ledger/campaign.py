@@ -1,65 +1,55 @@
-"""A campaign, open and locked: the only way to write to one."""
+"""A campaign, open and locked. Every entry reaches the store through it."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
-from typing import NamedTuple
 
 from eventsourcing.persistence import PersistenceError
-from msgspec import Raw
-from msgspec.structs import replace
 
-from ledger import outside
-from ledger.errors import Refusal, hint
-from ledger.game.clock import Moment
-from ledger.game.dice import Dice
-from ledger.game.model import Command, Event
-from ledger.game.names import check_text, slug
+from ledger.errors import Refusal
+from ledger.game.names import slug
 from ledger.game.state import Game
-from ledger.history.catalog import check_limits
-from ledger.history.device import Key
-from ledger.history.entry import Entry, Throw, canonical
-from ledger.history.graph import Node, link, node_of
-from ledger.history.judge import Judge
-from ledger.history.members import AskToJoin
+from ledger.history.membership.commands import AskToJoin
+from ledger.history.membership.roster import Roster
 from ledger.history.record import command_of
-from ledger.history.roster import Grant
 from ledger.history.verdict import UNSETTLING, Change
 from ledger.progress import Progress, tracked, unwatched
-from ledger.storage.findings import Filed, stream_of
 from ledger.storage.folder import Folder, is_own
 from ledger.storage.home import Home
-from ledger.storage.journals import Journals
-from ledger.storage.scribe import Scribe
-from ledger.storage.store import Store, new_journal
-from ledger.storage.timeline import Timeline
+from ledger.storage.journal.aggregate import EntryAppended, Journal
+from ledger.storage.journal.files import Journals
+from ledger.storage.journal.findings import Filed
+from ledger.storage.journal.ownership import OwnJournals
+from ledger.storage.journal.writer import JournalWriter
+from ledger.storage.store import Store
+from ledger.storage.timeline.timeline import Timeline
 
-ENTRY_LIMIT = 8 * 2**20  # bytes, which keeps any entry's YAML inside the limit for a file
 BATCH = 8_000  # entries
 STORAGE_ERRORS = (OSError, sqlite3.Error, PersistenceError)
 
 
-class Draft(NamedTuple):
-    """An entry before its events and signature, at the place that it would take."""
-
-    node: Node
-    entry: Entry
-    command: Command
-
-
 class Campaign:
-    """Proposed entries show in the timeline at once, but are written only by `commit`."""
+    """It belongs to no one: an `Author` signs, and this keeps.
+
+    Proposed entries show in the timeline at once, but are written only by `commit`.
+    """
 
     def __init__(
-        self, folder: Folder, home: Home, store: Store, timeline: Timeline, progress: Progress
+        self,
+        folder: Folder,
+        home: Home,
+        store: Store,
+        own: OwnJournals,
+        timeline: Timeline,
+        progress: Progress,
     ) -> None:
         self.folder, self.home, self.progress = folder, home, progress
-        self.store, self.timeline = store, timeline
+        self.store, self.own, self.timeline = store, own, timeline
         self.journals = Journals(folder.path, store)
-        self.scribe = Scribe(self.journals, self._slug_of, home.working_copy(folder) / "set-aside")
-        self.proposed: list[Filed] = []
-        self.starts: list[int] = []  # where in `proposed` each line of a run began
+        attic = home.working_copy(folder) / "set-aside"
+        self.writer = JournalWriter(self.journals, self._slug_of, attic)
+        self.proposed: list[EntryAppended] = []
+        self.starts: list[int] = []  # where in `proposed` each command of a batch began
         self.rolled = 0  # for how many of the proposed entries the ledger has rolled
         # While rehearsing, the characters whose sheets depend on dice that are not yet rolled.
         self.unforeseen: set[str] | None = None
@@ -71,41 +61,13 @@ class Campaign:
     def game(self) -> Game:
         return self.timeline.state.game
 
-    @cached_property
-    def key(self) -> Key:
-        return self.home.key(self.folder.campaign)
-
-    @cached_property
-    def device(self) -> str:
-        """Empty if this machine has no key for the campaign."""
-        stored = self.home.read_key(self.folder.campaign)
-        return stored.device if stored else ""
-
     @property
-    def role(self) -> Grant | None:
-        return self.timeline.head.roster.grant_of(self.device)
+    def roster(self) -> Roster:
+        return self.timeline.head.roster
 
-    @property
-    def is_gm(self) -> bool:
-        return bool(self.role and self.role.gm)
-
-    def member(self) -> str:
-        """The member at this device, who must be able to write."""
-        if self.role:
-            return self.role.member
-        if not self.device:
-            self.home.key(self.folder.campaign)
-        if self.device in self.timeline.head.roster.removed:
-            reason = "This device was removed from the campaign. It can ask to join with a new key."
-            raise Refusal(reason, hint("join", "--as", "NAME"))
-        reason = "A GM has not admitted this device yet. Once one has, sync to hear of it."
-        raise Refusal(reason, hint("sync"))
-
-    def use_key(self, key: Key) -> None:
-        self.home.save_key(self.folder.campaign, key)
-        if self.device:
-            self.store.use_journal(new_journal())
-        self.key, self.device = key, key.device
+    def receive(self, entries: Sequence[Filed]) -> None:
+        """Stores authentic entries that came some other way than in the files. Refresh next."""
+        self.store.take_in([each.event for each in entries])
 
     def refresh(self) -> None:
         """Takes in whatever the files hold, and writes out whatever they never got."""
@@ -126,66 +88,20 @@ class Campaign:
         self._follow()
         self._export()
 
-    def draft(
-        self,
-        command: Command,
-        dice: Throw | None = None,
-        note: str = "",
-        during: str = "",
-        follows: Sequence[str] = (),
-    ) -> Draft:
-        """`follows` are parents to name besides the members' newest entries."""
-        if not isinstance(command, AskToJoin):
-            self.member()
-        check_limits(command)
-        if note:
-            check_text(note, "note")
-        n, prev = self._last_own()
-        head = self.timeline.head
-        entry = Entry(
-            device=self.device,
-            journal=self.store.journal,
-            n=n + 1,
-            time=outside.now(),
-            command=Raw(canonical(command)),
-            prev=prev,
-            parents=tuple(id for id in (*head.heads, *follows) if id != prev),
-            dice=dice,
-            note=note,
-            during=during,
-            batch=self.proposed[0].signed.id if self.proposed else "",
-        )
-        node = node_of("0" * 64, canonical(entry))
-        link([node], self.timeline.node, head.admissions)
-        head.roster.authorise([node], self.timeline.node, kept=set())
-        node.place = head.placed
-        return Draft(node, entry, command)
+    def journal(self, stream: str) -> Journal:
+        """As it would be once all that is proposed is written."""
+        last = next((e for e in reversed(self.proposed) if e.originator_id == stream), None)
+        return last.mutate(None) if last else self.store.journal(stream)
 
-    def decide(self, draft: Draft, dice: Dice | None = None) -> list[Event]:
-        """The events that the rules give a draft, or their refusal."""
-        judge = Judge(self.timeline.state, self.timeline, {})
-        return judge.decide(draft.node, draft.entry, draft.command, dice or Dice(None))[0]
-
-    def moment_of(self, draft: Draft) -> Moment:
-        return Judge(self.timeline.state, self.timeline, {}).moment_of(*draft)
-
-    def propose(self, draft: Draft, events: list[Event]) -> str:
-        """Signs a draft and has it judged like anyone else's entry. Returns its id."""
-        if self.unforeseen is not None:
-            for event in events:
-                event.apply(self.game, "an earlier line")
-            return ""
-        entry = replace(draft.entry, events=Raw(canonical(events)))
-        signed = self.key.sign(canonical(entry))
-        if len(signed.body) > ENTRY_LIMIT:
-            raise Refusal("That is too much for one entry (over 8 MB). Do it in smaller parts.")
+    def propose(self, journal: Journal) -> None:
+        """Has a journal's new entries judged like anyone else's. If one fails, none is kept."""
+        events = journal.collect_events()
         with self.timeline.savepoint():
-            self.timeline.add([signed])
-            verdict = self.timeline.verdict(signed.id)
-            if verdict and verdict.status in UNSETTLING:
-                raise Refusal(verdict.reason or "The entry's dice do not give its events.")
-        self.proposed.append(Filed(signed, entry.device, entry.journal, entry.n))
-        return signed.id
+            self.timeline.add(each.signed for each in events)
+            for verdict in (self.timeline.verdict(each.signed.id) for each in events):
+                if verdict and verdict.status in UNSETTLING:
+                    raise Refusal(verdict.reason or "The entry's dice do not give its events.")
+        self.proposed += events
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -213,16 +129,11 @@ class Campaign:
         finally:
             self.unforeseen = None
 
-    def order(self, command: Command, note: str = "", during: str = "") -> str:
-        """Proposes a command that rolls no dice."""
-        draft = self.draft(command, note=note, during=during)
-        return self.propose(draft, self.decide(draft))
-
     def commit(self) -> None:
         """Writes all that was proposed, or none of it."""
         if not self.proposed:
             return
-        self.store.add(self.proposed)
+        self.store.save(*self.proposed)
         self.proposed = []
         # The entries are safe now. Whatever fails from here on, the next command makes good.
         try:
@@ -241,7 +152,7 @@ class Campaign:
 
     def _export(self) -> None:
         try:
-            self.scribe.write(self.journals.unwritten())
+            self.writer.write(self.journals.unwritten())
         except OSError as error:
             self.warnings.append(
                 f"Could not write {error.filename}: {error.strerror}. Your entries are safe on "
@@ -249,16 +160,6 @@ class Campaign:
             )
         else:
             self.journals.caught_up()
-
-    def _last_own(self) -> tuple[int, str]:
-        if self.proposed:
-            return self.proposed[-1].n, self.proposed[-1].signed.id
-        n, prev = self.store.last_of(stream_of(self.device, self.store.journal))
-        if prev and self.timeline.node(prev) is None:
-            # After a restored backup, it can await parents. Nothing new should wait with it.
-            self.store.use_journal(new_journal())
-            return 0, ""
-        return n, prev
 
     def _slug_of(self, device: str) -> str:
         if grants := self.timeline.head.roster.grants.get(device):

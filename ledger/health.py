@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from ledger.campaign import Campaign
 from ledger.history.entry import SHORT
 from ledger.history.graph import Node
-from ledger.history.roster import STRANGER
-from ledger.storage.journals import NOWHERE
+from ledger.history.membership.roster import STRANGER
+from ledger.steps import Phrase, Step
+from ledger.storage.journal.files import NOWHERE
 
 SHOWN = 3  # of each kind; `verify` lists them all
 
@@ -39,22 +40,26 @@ def troubles(campaign: Campaign, arrived: Sequence[int]) -> Iterator[str]:
         yield f"{name}: {each.message} It is left as it is, and tried again with each command."
     damage = [(name, each) for name, found in journals.damage().items() for each in found]
     for name, each in damage[:SHOWN]:
-        yield f"{name}:{each.line}: {each.message} Run rollbook repair."
+        yield Phrase("{}:{}: {} Run {}.", name, each.line, each.message, Step("repair"))
     if len(damage) > SHOWN:
-        yield f"{len(damage) - SHOWN} more places are damaged. Run rollbook verify to list them."
+        yield Phrase(
+            "{} more places are damaged. Run {} to list them.", len(damage) - SHOWN, Step("verify")
+        )
 
     if missing := lost(campaign):
         first = campaign.store.entry(missing[0]).id[:SHORT]
-        yield (
-            f"The journal files have lost {_entries(first, len(missing))}. "
-            "This machine still has everything. Run rollbook repair to write it back."
+        yield Phrase(
+            "The journal files have lost {}. This machine still has everything. Run {} to write "
+            "it back.",
+            *(_entries(first, len(missing)), Step("repair")),
         )
     if waiting := timeline.head.waiting:
         first = campaign.store.entry(waiting[0]).id[:SHORT]
         wanted = ", ".join(id[:SHORT] for id in sorted(timeline.head.missing)[:SHOWN])
-        yield (
-            f"{journals.locate(waiting[0])}: {_entries(first, len(waiting))} must wait for "
-            f"a missing parent ({wanted}). Run rollbook sync, or rollbook repair."
+        yield Phrase(
+            "{}: {} must wait for a missing parent ({}). Run {}, or {}.",
+            *(journals.locate(waiting[0]), _entries(first, len(waiting)), wanted),
+            *(Step("sync"), Step("repair")),
         )
 
     if not arrived:

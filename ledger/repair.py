@@ -20,7 +20,7 @@ def repair(campaign: Campaign) -> Repaired:
             found.append(each)
     except HistoryUnread as unread:
         campaign.warnings.append(f"{unread.reason} {unread.remedy}")
-    campaign.store.add(found)
+    campaign.receive(found)
     campaign.refresh()
     from_git = campaign.store.count - before
     return restore(campaign, thorough=True)._replace(from_git=from_git)
@@ -41,14 +41,14 @@ def restore(campaign: Campaign, *, thorough: bool = False) -> Repaired:
         ids = {each.entry for each in damage}
         replaceable = missing or any(map(timeline.arrival, ids)) or ids == {""}
         if (thorough or replaceable) and not ids & timeline.head.missing:
-            campaign.scribe.clean(name)
+            campaign.writer.clean(name)
             cleaned.append(name)
     if cleaned:
         campaign.warnings.append(
-            f"Cleaned {', '.join(cleaned)}. The damaged text is kept in {campaign.scribe.attic}"
+            f"Cleaned {', '.join(cleaned)}. The damaged text is kept in {campaign.writer.attic}"
         )
     unfiled = {*missing, *journals.unwritten(), *wanted(campaign, journals.misfiled())}
-    campaign.scribe.write(sorted(unfiled))
+    campaign.writer.write(sorted(unfiled))
     marker = campaign.folder.marker()
     if marker and marker.format != campaign.game.format and timeline.head.roster.grants:
         campaign.folder.mark(campaign.game.format)

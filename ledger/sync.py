@@ -12,14 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger import outside
+from ledger.author import Author
 from ledger.campaign import Campaign
-from ledger.errors import Refusal, explained, hint
+from ledger.errors import Refusal, explained
 from ledger.game.names import slug
 from ledger.health import holds_only_strangers
+from ledger.history.membership.device import Key
 from ledger.history.verdict import Change
-from ledger.opening import WorkingCopy
 from ledger.repair import restore
-from ledger.settling import settle
+from ledger.steps import ASK, Phrase, Step
 from ledger.storage.folder import MARKER, Marker, is_own
 from ledger.storage.git.branch import follow
 from ledger.storage.git.mirror import Mirror, Synced
@@ -27,9 +28,11 @@ from ledger.storage.git.program import Git, GitFailed, GitStalled, without_passw
 from ledger.storage.git.remote import Remote, denied, local_url, unreachable
 from ledger.storage.git.repository import Repository, clear_stale_locks
 from ledger.storage.git.sites import Site, sites_in
-from ledger.storage.journals import scan
+from ledger.storage.journal.files import scan
 from ledger.storage.lock import locked
 from ledger.storage.store import SHARED
+from ledger.working_copy import WorkingCopy
+from ledger.writing.settling import settle
 
 ATTEMPTS = 12
 
@@ -42,7 +45,7 @@ class NoRemote(Refusal):
         super().__init__(
             "This campaign has no remote yet. Make an empty private repository at a git host, "
             "such as GitHub, and give its address once.",
-            hint("sync", "--remote", "URL"),
+            Step("sync", remote=ASK),
         )
 
 
@@ -74,15 +77,17 @@ class _Outgoing(NamedTuple):
     author: str
 
 
-def sync(copy: WorkingCopy, url: str | None = None, consent: Consent = lambda _: False) -> Exchange:
+def sync(
+    copy: WorkingCopy, key: Key | None, url: str | None = None, consent: Consent = lambda _: False
+) -> Exchange:
     """A failure is returned, not raised, since entries may have come in before it."""
     exchange, heartbeat = Exchange(), copy.directory / "syncing"
     with locked(copy.directory / "sync.lock", copy.progress):
         try:
             with explained():
                 remote = _remote(copy, url and local_url(url), heartbeat)
-                if not (remote and _share(copy, remote, consent, exchange)):
-                    copy.use(partial(_settle_alone, exchange))
+                if not (remote and _share(copy, key, remote, consent, exchange)):
+                    copy.use(partial(_settle_alone, key, exchange))
         except Refusal as refusal:
             exchange.failure = refusal
         heartbeat.unlink(missing_ok=True)
@@ -102,7 +107,9 @@ def _remote(copy: WorkingCopy, url: str | None, heartbeat: Path) -> Remote | Non
     return remote if remote and remote.url else None
 
 
-def _share(copy: WorkingCopy, remote: Remote, consent: Consent, exchange: Exchange) -> bool:
+def _share(
+    copy: WorkingCopy, key: Key | None, remote: Remote, consent: Consent, exchange: Exchange
+) -> bool:
     """False if this remote is only that of some repository in which the campaign happens to lie."""
     repository, tips = remote.repository, remote.fetch()
     familiar = {name for name, _ in scan(copy.folder.path) if is_own(name)}
@@ -114,7 +121,7 @@ def _share(copy: WorkingCopy, remote: Remote, consent: Consent, exchange: Exchan
         site = remote.choose(sites) if sites else _new_site(remote, tips, everything)
         remote.remember(site)
         exchange.url, exchange.first = without_password(remote.url), not sites
-        out = copy.use(partial(_take_in, repository, site, sites, exchange), rootless=True)
+        out = copy.use(partial(_take_in, key, repository, site, sites, exchange), rootless=True)
         try:
             tip = remote.send(site, out.edits, out.author) if out.edits else site.commit
             break
@@ -149,7 +156,8 @@ def _may_start(copy: WorkingCopy, remote: Remote, consent: Consent) -> bool:
     """Only a campaign that was begun in this very folder can have been meant for its repository."""
 
     def began_here(campaign: Campaign) -> bool:
-        return campaign.timeline.entry(copy.folder.campaign).journal == campaign.store.journal
+        first = campaign.timeline.entry(copy.folder.campaign)
+        return campaign.own.of(first.device) == first.journal
 
     return copy.use(began_here) and consent(without_password(remote.url))
 
@@ -159,8 +167,11 @@ def _new_site(remote: Remote, tips: dict[str, str], others: list[Site]) -> Site:
     prefix = repository.prefix if remote.name else ""
     if any(remote.chosen or other.prefix == prefix for other in others):
         raise Refusal(
-            "The remote holds a different campaign. Give this one an empty repository of its own, "
-            "or get that one with rollbook join."
+            Phrase(
+                "The remote holds a different campaign. Give this one an empty repository of its "
+                "own, or get that one with {}.",
+                Step("join"),
+            )
         )
     if (
         "crypt"
@@ -175,39 +186,44 @@ def _new_site(remote: Remote, tips: dict[str, str], others: list[Site]) -> Site:
 
 
 def _take_in(
-    repository: Repository, site: Site, sites: list[Site], exchange: Exchange, campaign: Campaign
+    key: Key | None,
+    repository: Repository,
+    site: Site,
+    sites: list[Site],
+    exchange: Exchange,
+    campaign: Campaign,
 ) -> _Outgoing:
     """All that needs the campaign's lock."""
     try:
-        mirror = Mirror(repository, campaign.scribe)
+        mirror = Mirror(repository, campaign.writer)
         mirror.receive(site, partial(holds_only_strangers, campaign))
-        mirror.glean(site, sites)
+        for entries in mirror.glean(site, sites):
+            campaign.receive(entries)
         campaign.refresh()
-        _mend_and_settle(exchange, campaign)
+        _mend_and_settle(author := Author(campaign, key), exchange)
         marker = Marker(campaign.folder.campaign, campaign.game.format)
-        role = campaign.role
-        author = slug(campaign.game.name_of(role.member)) if role else "guest"
+        name = slug(campaign.game.name_of(author.role.member)) if author.role else "guest"
         edits, synced = mirror.outgoing(site, campaign.folder, marker)
-        return _Outgoing(edits, synced, campaign.store.count, author)
+        return _Outgoing(edits, synced, campaign.store.count, name)
     finally:
         exchange.note(campaign)
 
 
-def _mend_and_settle(exchange: Exchange, campaign: Campaign) -> None:
-    exchange.answered += settle(campaign)
-    campaign.commit()
-    exchange.restored += restore(campaign).restored
+def _mend_and_settle(author: Author, exchange: Exchange) -> None:
+    exchange.answered += settle(author)
+    author.campaign.commit()
+    exchange.restored += restore(author.campaign).restored
 
 
 def _record(repository: Repository, out: _Outgoing, campaign: Campaign) -> None:
-    Mirror(repository, campaign.scribe).remember(out.synced)
+    Mirror(repository, campaign.writer).remember(out.synced)
     campaign.store.follow(SHARED, out.entries)
 
 
-def _settle_alone(exchange: Exchange, campaign: Campaign) -> None:
+def _settle_alone(key: Key | None, exchange: Exchange, campaign: Campaign) -> None:
     """With no remote, the folder may still be shared some other way, such as on a drive."""
     before = campaign.store.count
-    _mend_and_settle(exchange, campaign)
+    _mend_and_settle(Author(campaign, key), exchange)
     exchange.note(campaign)
     if not (campaign.store.count > before or campaign.arrived or exchange.restored):
         raise NoRemote

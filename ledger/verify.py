@@ -5,22 +5,23 @@ from contextlib import ExitStack, closing
 from typing import Literal, NamedTuple
 
 from ledger.game.digest import digest
+from ledger.history.author_view import AuthorView
 from ledger.history.entry import SHORT, Entry, read_entry
 from ledger.history.graph import Node, node_of
-from ledger.history.hindsight import Hindsight
+from ledger.history.membership.roster import LAPSED, REMOVED, STRANGER
 from ledger.history.replay import History
-from ledger.history.roster import LAPSED, REMOVED, STRANGER
 from ledger.history.verdict import UNSETTLING, Verdict
-from ledger.opening import FAULTS, WorkingCopy
 from ledger.progress import tracked
+from ledger.steps import Phrase, Step
 from ledger.storage.folder import is_own
 from ledger.storage.git.recover import HistoryUnread, removed_entries
-from ledger.storage.journals import FOLLOWER, scan
+from ledger.storage.journal.files import FOLLOWER, scan
+from ledger.storage.journal.workers import read_segments
 from ledger.storage.lock import locked
 from ledger.storage.store import Store
-from ledger.storage.workers import read_segments
+from ledger.working_copy import FAULTS, WorkingCopy
 
-REPAIR = "Run rollbook repair, or sync with someone whose copy is whole."
+REPAIR = Phrase("Run {}, or sync with someone whose copy is whole.", Step("repair"))
 
 
 class Finding(NamedTuple):
@@ -105,10 +106,12 @@ class _Auditor:
                     else:
                         self.bodies[id] = body
                         message = f"Entry {id[:SHORT]} is saved here, but not yet in the journals."
-                        yield Finding("notice", message, "Run rollbook status to write it.", id)
+                        yield Finding(
+                            "notice", message, Phrase("Run {} to write it.", Step("status")), id
+                        )
         except FAULTS as fault:
             message = f"This machine's store could not be read ({fault}), so it was not compared."
-            yield Finding("notice", message, "Run rollbook status to rebuild it.")
+            yield Finding("notice", message, Phrase("Run {} to rebuild it.", Step("status")))
 
     def compare_git(self) -> Iterator[Finding]:
         known = self.bodies.__contains__
@@ -148,11 +151,11 @@ class _Auditor:
                 yield self._about(id, "fault", message, _look_into(id))
 
     def judge(self, history: History) -> Iterator[Finding]:
-        hindsight, progress = Hindsight(history), self.copy.progress
+        author_view, progress = AuthorView(history), self.copy.progress
         nodes = tracked(history.order, "Judging entries", len(history.order), progress)
         verdicts: dict[str, Verdict] = {}
         suspects: dict[str, Node] = {}
-        for node, verdict in hindsight.play(nodes):
+        for node, verdict in author_view.play(nodes):
             verdicts.pop(verdict.entry, None)
             # An entry that holds true at its place in the order can have gained nothing by a lie.
             if verdict.status not in ("applied", "pending"):
@@ -170,15 +173,21 @@ class _Auditor:
             elif not node.member and today:
                 message = f"is ignored. {today.reason}"
                 yield self._about(
-                    node.id, "fault", message, "Delete its file, then run rollbook repair."
+                    node.id,
+                    "fault",
+                    message,
+                    Phrase("Delete its file, then run {}.", Step("repair")),
                 )
-            elif wrong := hindsight.falsehood(node):
+            elif wrong := author_view.falsehood(node):
                 message = f"was false when it was written. {wrong}"
                 yield self._about(node.id, "fault", message, _look_into(node.id))
             elif today and today.status in UNSETTLING:
                 message = f"was right when written. A merge or ruling has left it {today.status}."
                 yield self._about(
-                    node.id, "notice", message, f"See rollbook why {node.id[:SHORT]}."
+                    node.id,
+                    "notice",
+                    message,
+                    Phrase("See {}.", Step("why", subject=node.id[:SHORT])),
                 )
 
     def _follows(self, entry: Entry, slots: dict[str, str]) -> bool:
@@ -197,7 +206,7 @@ class _Auditor:
             entry = read_entry(body)
             self.places.setdefault(id, self.places.get(entry.prev, ("", 0)))
             message = f"was removed from journal {entry.journal}, but {witness} has it."
-            yield self._about(id, "fault", message, "Run rollbook repair.")
+            yield self._about(id, "fault", message, Phrase("Run {}.", Step("repair")))
 
     def _about(
         self, id: str, severity: Literal["fault", "notice"], says: str, remedy: str
@@ -216,4 +225,7 @@ def _slot(entry: Entry, n: int) -> str:
 
 
 def _look_into(id: str) -> str:
-    return f"See rollbook why {id[:SHORT]}. Rollbook does not write such entries: ask its author."
+    return Phrase(
+        "See {}. Rollbook does not write such entries: ask its author.",
+        Step("why", subject=id[:SHORT]),
+    )

@@ -1,14 +1,11 @@
-"""Each character's advances, in order: levels gained and Haven goals reached."""
+"""Each character's advances, in order: levels gained and goals reached."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from msgspec import Struct
 
-from ledger.game.haven.turns import GoalTried
-from ledger.game.levels import SkillIncreased
-from ledger.storage.timeline import Timeline
-from projections.entries import Judged
+from ledger.game.registry import EVENTS
+from ledger.storage.timeline.timeline import Timeline
 from projections.log import Filter, log
 
 
@@ -22,18 +19,12 @@ class Advance(Struct):
 def advances(timeline: Timeline) -> dict[str, list[Advance]]:
     """By character id."""
     found: defaultdict[str, list[Advance]] = defaultdict(list)
-    for kind in (SkillIncreased, GoalTried):
-        for each in log(timeline, Filter(type=kind.stored_name()), last=None):
-            for who, what in _gains(each):
-                when = each.story().when or each.entry.time[:10]
-                found[who].append(Advance(each.node.place, each.node.id, when, what))
-    return {who: sorted(gains, key=lambda each: each.place) for who, gains in found.items()}
-
-
-def _gains(each: Judged) -> Iterator[tuple[str, str]]:
-    for event in each.effects:
-        if isinstance(event, SkillIncreased):
-            yield event.who, each.story([event]).effects[0]
-        elif isinstance(event, GoalTried) and event.result == "success":
-            told = each.story().effects
-            yield event.who, next(s for s in told if s.startswith(("Gains", "Learns")))
+    kinds = (name for name, each in EVENTS.items() if each.advances)
+    entries = {e.node.place: e for kind in kinds for e in log(timeline, Filter(type=kind), None)}
+    for place, each in sorted(entries.items()):
+        story = each.story(each.effects)
+        for who, what in story.gains:
+            found[who].append(
+                Advance(place, each.node.id, story.when or each.entry.time[:10], what)
+            )
+    return dict(found)

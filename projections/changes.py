@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from ledger.game.state import Game, Value
 from ledger.history.verdict import Change
-from ledger.storage.timeline import Timeline
+from ledger.storage.timeline.timeline import Timeline
 from projections.contrast import contrast, without_effect
 from projections.entries import Judged
-from projections.sheet import values_of
+from projections.sheets import values_of
 
 MOST_LISTED = 1_000
 
@@ -31,8 +31,7 @@ class Difference(Struct):
 
 def change_views(timeline: Timeline, changes: Iterable[Change]) -> list[ChangeView]:
     """In the log's order, and no more than anyone would read."""
-    sql = "SELECT place FROM places JOIN entries USING (arrival) WHERE id = ?"
-    first = nsmallest(MOST_LISTED, changes, key=lambda change: timeline.value(sql, change.entry))
+    first = nsmallest(MOST_LISTED, changes, key=lambda change: timeline.place(change.entry) or 0)
     return [_view(Judged.of(timeline, change.entry), change) for change in first]
 
 

@@ -6,7 +6,7 @@ from projections.entries import EFFECTIVE, EntryView, Judged
 def outcome_text(view: EntryView) -> str:
     """An outcome in a few words, with enough numbers to tell it from most that are like it."""
     sums = f" ({view.total} against {view.difficulty})" if view.difficulty is not None else ""
-    return (view.gist + sums) or " ".join(view.working).rstrip(".") or "done"
+    return (view.gist + sums) or " ".join(view.working.effects).rstrip(".") or "done"
 
 
 def contrast(one: Judged, other: Judged) -> tuple[str, str]:
@@ -27,7 +27,9 @@ def without_effect(each: Judged) -> str:
 
 def _details(each: Judged) -> list[str]:
     story = each.story()
-    sums = (f"{terms} {total}".strip() for _, terms, total, _ in story.sums)
+    sums = (
+        " = ".join(str(part) for part in row[1:3] if part not in ("", None)) for row in story.sums
+    )
     remark = each.verdict.reason if each.verdict and each.status == "kept" else ""
     parts = (story.when and f"at {story.when}", *sums, *story.effects, remark)
     return [part.rstrip(".") for part in parts if part]

@@ -10,24 +10,26 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from ledger.errors import Refusal
-from ledger.game.dice import Dice, Die
-from ledger.game.haven.tables import RandomAbilityGained, RevealRow
+from ledger.game.dice.faces import Dice, Die
+from ledger.game.dice.rolling import roll
+from ledger.game.dice.rolls import ImportRoll, Roll
 from ledger.game.model import Command, Event
-from ledger.game.rolls import ImportRoll, Roll, roll
 from ledger.game.state import Value
+from ledger.game.story import Story, Sum
+from ledger.game.tables import RevealRow
 from ledger.history.catalog import read_command, read_events
-from ledger.history.device import fingerprint
 from ledger.history.entry import Entry, canonical, plain, read_entry
 from ledger.history.graph import Node
-from ledger.history.members import AskToJoin
+from ledger.history.membership.commands import AskToJoin
+from ledger.history.membership.device import fingerprint
 from ledger.history.record import command_of
-from ledger.history.rulings import UNRULED
-from ledger.history.sealed import Answer, sealed_seed
-from ledger.history.secret import Secret
+from ledger.history.rulings.commands import UNRULED
+from ledger.history.sealed_dice import Answer, sealed_seed
+from ledger.history.secret_rolls import Secret
 from ledger.history.verdict import Status, Verdict
-from ledger.storage.timeline import Timeline
-from projections.telling import narrate
-from projections.telling.story import Story
+from ledger.storage.timeline.queries import Placed
+from ledger.storage.timeline.timeline import Timeline
+from projections.narration import narrate
 
 EFFECTIVE = ("applied", "rejudged", "kept")
 ROUTINE = ("receipt", "issue-chain", "answer")  # what a GM's sync writes unasked
@@ -37,6 +39,15 @@ class DieView(Struct, gc=False):
     sides: int
     face: int
     source: str
+
+
+class Working:
+    """How an outcome came about: its sums, and then its effects, a sentence each."""
+
+    __slots__ = ("effects", "sums")
+
+    def __init__(self, sums: Sequence[Sum], effects: Sequence[str]) -> None:
+        self.sums, self.effects = sums, effects
 
 
 class EntryView(Struct, omit_defaults=True):
@@ -52,7 +63,7 @@ class EntryView(Struct, omit_defaults=True):
     dice: list[DieView]
     summary: str
     gist: str
-    working: list[str]
+    working: Working
     game_time: str = ""
     roller: str = ""
     note: str = ""
@@ -61,6 +72,7 @@ class EntryView(Struct, omit_defaults=True):
     total: Value | None = None
     difficulty: Value | None = None
     result: Value | None = None
+    private: bool = False  # it shows something that only this reader can see
 
 
 class Judged:
@@ -72,6 +84,7 @@ class Judged:
         self.timeline, self.node, self.entry, self.verdict = timeline, node, entry, verdict
         self.status: Status = verdict.status if verdict else "applied"
         self.rows: Mapping[str, str] = {}  # by hash, the hidden rows that the reader may see
+        self.private = False
 
     @classmethod
     def of(cls, timeline: Timeline, id: str) -> "Judged":
@@ -92,11 +105,13 @@ class Judged:
         entry = replace(
             self.entry, dice=secret.dice, events=events, note=secret.note or self.entry.note
         )
-        return Judged(self.timeline, self.node, entry, self.verdict)
+        each = Judged(self.timeline, self.node, entry, self.verdict)
+        each.private = True
+        return each
 
     @cached_property
     def command(self) -> Command | None:
-        return read_command(self.node.kind, self.entry.command)
+        return read_command(self.node.kind, self.entry.command, self.node.format)
 
     @property
     def answer_id(self) -> str:
@@ -175,7 +190,7 @@ class Judged:
         ]
         if dice and not story.sums:
             faces = ", ".join(f"{die.face} on a d{die.sides}" for die in dice)
-            story.sums.append(("Dice", f"{faces} (sealed)", "", ""))
+            story.sums.append(Sum("Dice", f"{faces} (sealed)"))
             story.gist.append(f"rolled {faces}")
         return EntryView(
             id=self.node.id,
@@ -188,7 +203,7 @@ class Judged:
             dice=dice,
             summary=story.headline,
             gist=", ".join(story.gist),
-            working=story.lines(),
+            working=Working(story.sums, story.effects),
             game_time=story.when,
             roller=self.roller,
             note=self.entry.note,
@@ -197,11 +212,12 @@ class Judged:
             total=story.facts.get("total"),
             difficulty=story.facts.get("difficulty"),
             result=story.facts.get("result"),
+            private=self.private or any(each.hidden_row() in self.rows for each in self.effects),
         )
 
     def hidden_rows(self) -> set[str]:
         """The hashes of the rows that it rolled, and that are not yet revealed."""
-        hashes = (each.hash for each in self.effects if isinstance(each, RandomAbilityGained))
+        hashes = (each.hidden_row() for each in self.effects)
         return {hash for hash in hashes if hash and not self._revealed(hash)}
 
     def _revealed(self, hash: str) -> str | None:
@@ -218,7 +234,6 @@ def view_of(timeline: Timeline, id: str) -> EntryView:
     return Judged.of(timeline, id).view()
 
 
-def judged(timeline: Timeline, where: str, *values: object) -> Iterator[Judged]:
-    """The entries that `Index.placed` selects, one at a time."""
-    for node, body in timeline.placed(where, *values):
+def judged(timeline: Timeline, placed: Placed) -> Iterator[Judged]:
+    for node, body in placed:
         yield Judged(timeline, node, read_entry(body), timeline.verdict(node.id))

@@ -8,34 +8,20 @@ from typing import Any, NamedTuple
 
 from msgspec import Raw
 
-from ledger.errors import hint
-from ledger.game.names import find, fold
-from ledger.game.skills import base_skill
+from ledger.game.names import find
+from ledger.game.registry import COMMANDS, EVENTS, systems_known
 from ledger.game.state import Game
-from ledger.history.catalog import COMMANDS, EVENTS, read_command
-from ledger.history.entry import canonical, plain, read_entry
+from ledger.game.story import GIST_WORDS, Story
+from ledger.history.catalog import read_command
+from ledger.history.entry import plain, read_entry
 from ledger.progress import tracked
-from ledger.storage.index import MENTIONING
-from ledger.storage.timeline import Timeline
+from ledger.steps import Step
+from ledger.storage.timeline.queries import Search, search
+from ledger.storage.timeline.timeline import Timeline
 from projections.entries import Judged, judged
-from projections.telling import narrate
-from projections.telling.story import GIST_WORDS, Story
+from projections.narration import narrate
 
-TYPES = (*EVENTS, *COMMANDS)
-# The words that the manual and the command line use, where the stored name differs.
-_ALIASES = {
-    "practice": "practise",
-    "lockout": "locked-out",
-    "skill-increase": "skill-increased",
-    "pool-switch": "pool-switched",
-    "payment": "paid",
-}
 _UNWORDS = {"type", "box", "commitment", "salt", "hash", "link", "end", "device", "origin"}
-# An entry's body says what it recorded, so one with a verdict of its own is always looked at.
-_JUDGED = """EXISTS (
-    SELECT 1 FROM verdicts WHERE entry = id AND (status != 'applied' OR answer != '')
-)"""
-_OR_JUDGED = f"(instr(body, ?) OR {_JUDGED})"
 
 
 class Filter(NamedTuple):
@@ -53,9 +39,7 @@ class Filter(NamedTuple):
             return False
         if self.skill:
             skills = {getattr(part, "skill", "") for part in (each.command, *each.events)}
-            name = getattr(each.command, "name", "") if each.node.kind == "haven-skill" else ""
-            haven = ":".join(map(fold, name.split(":")))
-            if self.skill not in {*skills, *map(base_skill, skills), haven}:
+            if self.skill not in {*skills, *(skill.partition("/")[0] for skill in skills)}:
                 return False
         if self.face is not None and all(die.face != self.face for die in each.dice):
             return False
@@ -72,44 +56,28 @@ class Filter(NamedTuple):
         return True
 
 
-def type_named(name: str) -> str:
-    examples = (hint("log", "--type", each) for each in ("train", "skill-increased", "lockout"))
-    return find("event or command", name, {each: each for each in TYPES} | _ALIASES, *examples)
+def types(game: Game) -> dict[str, str]:
+    """By what people call them, the stored names of the commands and events."""
+    names = {name: name for name, each in (EVENTS | COMMANDS).items() if each.since <= game.format}
+    return names | {k: v for each in systems_known(game.format) for k, v in each.log_names.items()}
+
+
+def type_named(game: Game, name: str) -> str:
+    examples = (Step("log", kind=each) for each in ("roll", "set-sheet", "undo"))
+    return find("event or command", name, types(game), *examples)
 
 
 def log(timeline: Timeline, wanted: Filter, last: int | None) -> Iterator[Judged]:
     """The last so many entries that pass, or all of them; oldest first."""
-    where, values = _narrowed(timeline, wanted)
-    order = "ORDER BY place" if last is None else "ORDER BY place DESC"
-    candidates = judged(timeline, f"{where} {order}", *values)
+    narrowed = Search(
+        *(wanted.since, wanted.since_time, wanted.who, wanted.by, wanted.type),
+        word=max(re.findall("[a-z0-9]+", wanted.skill), key=len, default=""),
+        test=_finder(timeline, wanted.grep) if wanted.grep else None,
+    )
+    candidates = judged(timeline, search(timeline, narrowed, backwards=last is not None))
     candidates = tracked(candidates, "Reading the log", timeline.head.placed, timeline.progress)
     passing = filter(wanted.passes, candidates)
     return passing if last is None else reversed(list(islice(passing, last)))
-
-
-def _narrowed(timeline: Timeline, wanted: Filter) -> tuple[str, list[object]]:
-    """SQL that lets through every entry that passes, and few that do not."""
-    terms = ["+place >= ?" if wanted.who else "place >= ?"]
-    values: list[object] = [wanted.since]
-    if wanted.who:
-        terms.append(MENTIONING)
-        values.append(wanted.who)
-    if wanted.since_time is not None:
-        terms.append("(SELECT time FROM times WHERE times.place = places.place) >= ?")
-        values.append(wanted.since_time)
-    if wanted.type:
-        terms.append(_OR_JUDGED)
-        values.append(b'"type":' + canonical(wanted.type))
-    if wanted.skill:
-        terms.append(f"(kind = 'haven-skill' OR {_OR_JUDGED})")
-        values.append(canonical(wanted.skill)[:-1])
-    if wanted.by:
-        terms.append("(member = ? OR instr(body, ?))")
-        values += [wanted.by, b'"by":' + canonical(wanted.by)]
-    if wanted.grep:
-        timeline.database.create_function("may_hold", 2, _finder(timeline, wanted.grep))
-        terms.append(f"(may_hold(kind, body) OR {_JUDGED})")
-    return " AND ".join(terms), values
 
 
 def _finder(timeline: Timeline, text: str) -> Callable[[str, bytes], bool]:
@@ -128,7 +96,7 @@ def _finder(timeline: Timeline, text: str) -> Callable[[str, bytes], bool]:
     @lru_cache(maxsize=20_000)
     def summary(kind: str, command: bytes) -> str:
         story = Story(game, "", iter(()), lambda _: None)
-        narrate(story, kind, read_command(kind, Raw(command)), ())
+        narrate(story, kind, read_command(kind, Raw(command), game.format), ())
         return story.headline
 
     def may_hold(kind: str, body: bytes) -> bool:

@@ -4,31 +4,35 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-import msgspec
-
-from ledger.errors import Refusal, hint
-from ledger.game.clock import DAY, Moment, is_time, parse_time
+from ledger.errors import Refusal
 from ledger.game.names import fold, unknown
-from ledger.game.rolls import Mark
+from ledger.game.notes import Mark
+from ledger.game.time.clock import DAY, is_time, parse_time
 from ledger.history.entry import SHORT
 from ledger.history.graph import Node
 from ledger.history.record import command_of
-from ledger.storage.index import Index
-
-_TIME = "json_extract(CAST(body AS TEXT), '$.time')"
+from ledger.steps import Step
+from ledger.storage.timeline.index import Index
+from ledger.storage.timeline.queries import (
+    after_last_before,
+    first_dated,
+    happened_by,
+    ids_starting,
+    when_clock_passed,
+)
 
 
 def entry_named(index: Index, prefix: str) -> Node:
     ids = _ids_starting(index, prefix)
     if not ids:
-        raise Refusal(f'No entry has an id that starts "{prefix[:64]}".', hint("log"))
+        raise Refusal(f'No entry has an id that starts "{prefix[:64]}".', Step("log"))
     if len(ids) > 1:
         some = ", ".join(id[: len(prefix) + SHORT] for id in ids)
         raise Refusal(f'Several entries start "{prefix}", such as {some}. Give more of the id.')
     node = index.node(ids[0])
     if node is None:
         reason = f"Entry {ids[0][:SHORT]} is pending: an entry before it has not arrived."
-        raise Refusal(reason, hint("sync"), hint("repair"))
+        raise Refusal(reason, Step("sync"), Step("repair"))
     return node
 
 
@@ -55,10 +59,8 @@ def point(index: Index, text: str) -> Point:
     if (time := game_time(index, text)) is None:
         return Point(place := place_of(index, text), place)
     time += 0 if ":" in text else DAY - 1
-    first = index.value("SELECT place FROM times WHERE time > ? ORDER BY place LIMIT 1", time)
-    place = index.head.placed if first is None else first
-    later = index.query("SELECT place FROM times WHERE place > ? AND time <= ?", place, time)
-    return Point(place, _when_clock_passed(index, time), tuple(each for (each,) in later), time)
+    place, later = happened_by(index, time)
+    return Point(place, when_clock_passed(index, time), later, time)
 
 
 def game_time(index: Index, text: str) -> int | None:
@@ -85,17 +87,7 @@ def place_of(index: Index, text: str, *, since: bool = False) -> int:
 
 def _ids_starting(index: Index, prefix: str) -> list[str]:
     prefix = prefix.strip().lower()
-    if not re.fullmatch(r"[0-9a-f]{1,64}", prefix):
-        return []
-    sql = "SELECT id FROM entries WHERE id >= ? AND id < ? LIMIT 3"
-    return [id for (id,) in index.query(sql, prefix, prefix + "g")]
-
-
-def _when_clock_passed(index: Index, time: int) -> int:
-    for place, moment in index.query("SELECT place, moment FROM moments ORDER BY place"):
-        if msgspec.json.decode(moment, type=Moment).clock.time > time:
-            return int(place)
-    return index.head.placed
+    return ids_starting(index, prefix, 3) if re.fullmatch(r"[0-9a-f]{1,64}", prefix) else []
 
 
 def _on_date(index: Index, text: str, since: bool) -> int:
@@ -103,9 +95,4 @@ def _on_date(index: Index, text: str, since: bool) -> int:
         day = date.fromisoformat(text) + timedelta(days=0 if since else 1)
     except (ValueError, OverflowError):
         raise Refusal(f"{text} is not a real date. Write it as year-month-day.") from None
-    entries = "SELECT place FROM places CROSS JOIN entries USING (arrival)"
-    if since:
-        first = index.value(f"{entries} WHERE {_TIME} >= ? ORDER BY place LIMIT 1", str(day))
-        return index.head.placed if first is None else int(first)
-    last = index.value(f"{entries} WHERE {_TIME} < ? ORDER BY place DESC LIMIT 1", str(day))
-    return 0 if last is None else int(last) + 1
+    return (first_dated if since else after_last_before)(index, str(day))

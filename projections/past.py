@@ -6,7 +6,7 @@ from ledger.game.state import Game
 from ledger.history.entry import SHORT, Entry
 from ledger.history.graph import Node
 from ledger.history.judge import Judge
-from ledger.storage.index import END, Index
+from ledger.storage.timeline.index import END, Index
 from projections.lookup import Point
 
 

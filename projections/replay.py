@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ledger.campaign import Campaign
 from ledger.game.digest import digest
-from ledger.game.settings import Value
+from ledger.game.state import SettingValue
 from ledger.history.replay import History
 from ledger.history.verdict import Change, changes_between
 from ledger.progress import tracked
@@ -27,7 +27,7 @@ class Replayed(Struct):
     differences: list[Difference] = []
 
 
-def replay(campaign: Campaign, to: Point | None, pinned: Mapping[str, Value]) -> Replayed:
+def replay(campaign: Campaign, to: Point | None, pinned: Mapping[str, SettingValue]) -> Replayed:
     """Replays the store's entries up to a point, with some settings `pinned`."""
     stop = to.place if to else None
     timeline, store = campaign.timeline, campaign.store

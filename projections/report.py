@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from ledger import outside
 from ledger.campaign import Campaign
 from ledger.history.graph import Node
-from ledger.history.rulings import RULING_KINDS, Dispute, Ruling
-from ledger.history.secret import RollInSecret
+from ledger.history.rulings.commands import RULING_KINDS, Dispute, Ruling
+from ledger.history.secret_rolls import RollInSecret
 from ledger.verify import Audit
 from projections.advances import Advance, advances
 from projections.entries import EntryView, Judged, view_of
-from projections.fairness import Tally, fairness
+from projections.fairness.tallies import Tally, fairness
 from projections.log import Filter, log
 from projections.review import review
-from projections.sheet import SheetView, sheet_of
-from projections.status import ClockView, clock_of
+from projections.sheets import SheetView
+from projections.status import ClockView
 
 RULINGS_SHOWN = 50  # the log has the rest
 
@@ -61,8 +61,8 @@ def report(campaign: Campaign, audit: Audit) -> Report:
         began=timeline.entry(campaign.folder.campaign).time[:10],
         latest=next(timeline.between(placed - 1))[1].time[:10],
         entries=placed,
-        clock=clock_of(game),
-        characters=[Portrait(sheet_of(game, who), gains.get(who.id, [])) for who in everyone],
+        clock=ClockView(game),
+        characters=[Portrait(SheetView(game, who), gains.get(who.id, [])) for who in everyone],
         dice=fairness(timeline),
         review=list(map(_public, review(timeline))),
         cases=list(_cases(campaign, rulings[-RULINGS_SHOWN:])),

@@ -1,53 +1,22 @@
 """What awaits a GM: outcomes that a merge changed, concerns, and open disputes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from ledger.history.entry import SHORT
 from ledger.history.graph import Node, ancestors
-from ledger.storage.index import CURRENT, MENTIONING
-from ledger.storage.timeline import Timeline
+from ledger.history.verdict import Change
+from ledger.storage.timeline.queries import changed, earlier_by_member, open_concerns, open_disputes
+from ledger.storage.timeline.timeline import Timeline
 from projections.contrast import contrast
 from projections.entries import EntryView, Judged, judged
 
 _LOOK_BACK = 20  # entries
 
-_CHANGED = f"""
-    SELECT entry FROM verdicts
-    WHERE status IN ('rejudged', 'refused', 'undone') AND (status != 'undone' OR answer != '')
-    AND outcome IS NOT (
-        SELECT accepted FROM standings WHERE entry = verdicts.entry ORDER BY place DESC LIMIT 1
-    )
-    AND (SELECT member FROM places WHERE place = verdicts.place) != '' AND {CURRENT}
-    ORDER BY place
-"""
-_CONCERNS = """
-    SELECT entry, text FROM concerns
-    WHERE NOT EXISTS (SELECT 1 FROM standings WHERE entry = concerns.entry AND by_gm)
-"""
-_DISPUTED = """
-    SELECT json_extract(CAST(body AS TEXT), '$.command.entry') AS about, id
-    FROM places JOIN entries USING (arrival)
-    WHERE kind = 'dispute'
-    AND NOT EXISTS (SELECT 1 FROM verdicts WHERE entry = id AND status != 'kept')
-    AND NOT EXISTS (SELECT 1 FROM standings WHERE entry = about AND place > places.place AND direct)
-    ORDER BY place
-"""
-
-
-def changed(timeline: Timeline) -> list[str]:
-    """Members' entries whose present outcome no GM has ruled on."""
-    return [id for (id,) in timeline.query(_CHANGED)]
-
-
-def open_disputes(timeline: Timeline) -> list[tuple[str, str]]:
-    """Each disputed entry with its dispute."""
-    return list(timeline.query(_DISPUTED))
-
 
 def awaiting(timeline: Timeline) -> set[str]:
-    noted = (*timeline.query(_CONCERNS), *open_disputes(timeline))
+    noted = (*open_concerns(timeline), *open_disputes(timeline))
     return {*changed(timeline), *(id for id, _ in noted)}
 
 
@@ -62,7 +31,7 @@ def review(timeline: Timeline) -> list[EntryView]:
         one, other = (Judged.of(timeline, id) for id in pair)
         for each, rival in ((one, other), (other, one)):
             reasons.setdefault(each.node.id, []).insert(0, _two_tries_text(each, rival))
-    for id, text in timeline.query(_CONCERNS):
+    for id, text in open_concerns(timeline):
         reasons.setdefault(id, []).append(text)
     for about, id in open_disputes(timeline):
         dispute = Judged.of(timeline, id)
@@ -88,8 +57,9 @@ def _tries(timeline: Timeline, changed: list[str]) -> Iterator[tuple[str, str]]:
         node, dice = each.node, each.entry.dice
         if not (dice and each.command and each.command.under and each.command.characters()):
             continue
-        where = f"{MENTIONING} AND +place < ? AND member = ? ORDER BY place DESC LIMIT {_LOOK_BACK}"
-        earlier = judged(timeline, where, each.command.characters()[0], node.place, node.member)
+        earlier = judged(
+            timeline, earlier_by_member(timeline, node, each.command.characters()[0], _LOOK_BACK)
+        )
         rivals = (r for r in earlier if r.command and r.command.under == each.command.under)
         rival = next((r for r in rivals if r.entry.dice and r.effects), None)
         if rival and rival.node.id not in paired and not _had_seen(timeline, node, rival.node):
@@ -111,3 +81,12 @@ def _two_tries_text(each: Judged, rival: Judged) -> str:
         f"One of two tries by {each.author}, from copies that had not seen each other. This one "
         f"is dated {time}, and the other is {rival.node.id[:SHORT]}."
     )
+
+
+def news(timeline: Timeline, arrived: Iterable[int], changes: Iterable[Change]) -> list[Change]:
+    """A new entry's change is news only if it is not what its author, or a GM, meant."""
+    new, unruled, net = set(arrived), awaiting(timeline), dict[str, Change]()
+    for change in changes:
+        if change.entry in unruled or timeline.arrival(change.entry) not in new:
+            net[change.entry] = change._replace(before=net.get(change.entry, change).before)
+    return [change for change in net.values() if change.differs]

@@ -62,5 +62,5 @@ def group(tmp_path, table):
 @pytest.fixture
 def dense_checkpoints(monkeypatch):
     """Lets a short campaign rewind as a long one does."""
-    for module in ("ledger.storage.timeline", "ledger.history.hindsight"):
+    for module in ("ledger.storage.timeline.timeline", "ledger.history.author_view"):
         monkeypatch.setattr(f"{module}.CHECKPOINT_EVERY", 4)

@@ -1,5 +1,8 @@
+"""The rules of the architecture page. Each is also shown a breach, which it must catch."""
+
 import ast
 import json
+import re
 import subprocess
 import sys
 
@@ -8,48 +11,157 @@ import pytest
 from tests.support.seat import ROOT
 
 OWN = ("ledger", "projections", "commands")
-WORLD = {"os", "sqlite3", "random", "secrets", "time", "datetime", "pathlib", "subprocess", "yaml"}
+BASE = ("ledger.errors", "ledger.steps")
+GAME = (*BASE, "ledger.game")
+HISTORY = (*GAME, "ledger.history")
+# What each package may import of our own. The first that fits a module is the one that counts.
+LAYERS = {
+    "ledger.game": GAME,
+    "ledger.systems": (*GAME, "ledger.systems"),
+    "ledger.history": HISTORY,
+    "ledger.storage": (*HISTORY, "ledger.storage", "ledger.outside", "ledger.progress"),
+    "ledger": ("ledger",),
+    "projections": ("ledger", "projections"),
+    "commands": OWN,
+}
+PURE = ("ledger.game", "ledger.systems", "ledger.history", "ledger.steps", "ledger.errors")
+HARMLESS = {
+    *("base64", "binascii", "bisect", "collections", "contextlib", "copy", "difflib", "fractions"),
+    *("functools", "hashlib", "heapq", "icepool", "itertools", "math", "msgspec", "nacl"),
+    *("operator", "re", "typing", "unicodedata", "zlib", "sys.intern", "pathlib.PurePath"),
+}
+FRONT_END = ("commands.cli", "commands.__main__")
 
 
-def imports_in(package):
-    for path in sorted((ROOT / package).rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path} has a relative import"
-                yield from ((path.name, f"{node.module}.{alias.name}") for alias in node.names)
+def within(name, packages):
+    return any(name == each or name.startswith(f"{each}.") for each in packages)
 
 
-@pytest.mark.parametrize(
-    ("package", "allowed"),
-    [
-        ("ledger/game", ("ledger.game", "ledger.errors")),
-        ("ledger/history", ("ledger.game", "ledger.errors", "ledger.history")),
-        ("ledger", ("ledger",)),
-        ("projections", ("ledger", "projections")),
-    ],
-)
-def test_imports_point_inward(package, allowed):
-    ours = [pair for pair in imports_in(package) if pair[1].startswith(OWN)]
-    assert ours
-    assert [pair for pair in ours if not pair[1].startswith(allowed)] == []
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = "." * node.level + (node.module or "")
+            yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("package", ["ledger/game", "ledger/history"])
-def test_the_rules_and_the_history_are_pure(package):
-    assert [pair for pair in imports_in(package) if pair[1].partition(".")[0] in WORLD] == []
+def strings(source):
+    """All but the docstrings."""
+    nodes = list(ast.walk(ast.parse(source)))
+    alone = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
+    constants = (node for node in nodes if isinstance(node, ast.Constant) and id(node) not in alone)
+    return [node.value for node in constants if isinstance(node.value, str)]
 
 
-@pytest.mark.parametrize("package", ["ledger/history", "ledger/storage"])
-def test_history_and_storage_know_no_rule_system(package):
-    assert [pair for pair in imports_in(package) if "newera" in pair[1] or "haven" in pair[1]] == []
+def imports_point_inward(module, source):
+    allowed = next(each for package, each in LAYERS.items() if within(module, [package]))
+    ours = (name for name in imports(source) if within(name, OWN) or name.startswith("."))
+    return [name for name in ours if not within(name, allowed) and name != "ledger"]
+
+
+def the_rules_and_the_history_are_pure(module, source):
+    if not within(module, PURE):
+        return []
+    worldly = [name for name in imports(source) if not within(name, (*OWN, *HARMLESS))]
+    return worldly + re.findall(r"(?<![\w.])(?:open|print|input|__import__)\(", source)
+
+
+def only_its_own_package_names_a_rule_system(module, source):
+    # One registers them, and the other plays a game under both.
+    if module == "ledger.__init__" or within(
+        module, ("ledger.systems", "commands.cli.subcommands.demo")
+    ):
+        return []
+    return re.findall(r"(?i)\bnew[ _-]?era|\bhaven|ledger\.systems", source)
+
+
+def only_the_command_line_knows_of_it(module, source):
+    if within(module, FRONT_END):
+        return []
+    found = [name for name in imports(source) if within(name, ("typer", "commands.cli"))]
+    if not within(module, ("ledger.storage.git", "ledger.sync")):  # which have git's own options
+        found += (s for s in strings(source) if re.search(r"(?<![\w-])--[a-z]", s))
+    return found + [s for s in strings(source) if re.search(r"\brollbook [a-z]", s)]
+
+
+def sql_stays_in_storage_and_off_the_librarys_tables(module, source):
+    sql = [
+        s
+        for s in strings(source)
+        if re.search(r"\b(SELECT|INSERT|DELETE FROM|ORDER BY|PRAGMA) ", s)
+    ]
+    if within(module, ["ledger.storage"]):
+        return [each for each in sql if re.search(r"\b(stored_events|tracking)\b", each)]
+    return sql + re.findall(r"\.(?:query|placed|nodes|value)\(", source)
+
+
+def entries_reach_the_store_only_through_the_campaign(module, source):
+    # The second is how the campaign reads its files.
+    if module in ("ledger.campaign", "ledger.storage.journal.files", "ledger.storage.store"):
+        return []
+    return re.findall(r"store\.(?:save|take_in|recorder|events)\b", source)
+
+
+def only_a_visitor_fetches_the_machines_key(module, source):
+    return [] if module == "commands.actor" else re.findall(r"home\.key\(", source)
+
+
+BREACHES = [
+    (imports_point_inward, "ledger.storage.store", "from ledger.campaign import Campaign"),
+    (imports_point_inward, "ledger.game.state", "from ledger.history.entry import SHORT"),
+    (imports_point_inward, "ledger.systems.haven.pool", "import ledger.storage.store"),
+    (imports_point_inward, "ledger.history.judge", "from ledger import outside"),
+    (imports_point_inward, "ledger.sync", "def f():\n    from projections import log"),
+    (imports_point_inward, "projections.log", "from commands import play"),
+    (imports_point_inward, "ledger.game.state", "from ..storage import store"),
+    (the_rules_and_the_history_are_pure, "ledger.systems.haven.pool", "import random"),
+    (the_rules_and_the_history_are_pure, "ledger.history.judge", "from pathlib import Path"),
+    (the_rules_and_the_history_are_pure, "ledger.game.state", "open('x')"),
+    (only_its_own_package_names_a_rule_system, "ledger.history.judge", "x = 'a Haven Turn'"),
+    (only_its_own_package_names_a_rule_system, "projections.status", "haven_turn = 1"),
+    (only_its_own_package_names_a_rule_system, "ledger.game.settings", "x = 'newera.naturals'"),
+    (only_its_own_package_names_a_rule_system, "commands.play", "import ledger.systems.other"),
+    (only_the_command_line_knows_of_it, "commands.play", "import typer"),
+    (only_the_command_line_knows_of_it, "commands.play", "from commands.cli import reply"),
+    (only_the_command_line_knows_of_it, "ledger.game.state", "x = f'Give {x} --dice'"),
+    (only_the_command_line_knows_of_it, "ledger.health", "x = 'Run rollbook repair.'"),
+    (sql_stays_in_storage_and_off_the_librarys_tables, "projections.log", "x = 'SELECT 1'"),
+    (sql_stays_in_storage_and_off_the_librarys_tables, "projections.log", "timeline.nodes('gm')"),
+    (
+        sql_stays_in_storage_and_off_the_librarys_tables,
+        "ledger.storage.store",
+        "x = 'SELECT rowid FROM stored_events'",
+    ),
+    (
+        entries_reach_the_store_only_through_the_campaign,
+        "ledger.bundle",
+        "campaign.store.take_in(x)",
+    ),
+    (only_a_visitor_fetches_the_machines_key, "projections.status", "campaign.home.key(id)"),
+]
+RULES = list(dict.fromkeys(rule for rule, _, _ in BREACHES))
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_source_keeps_the_rule(rule):
+    paths = [path.relative_to(ROOT) for package in OWN for path in (ROOT / package).rglob("*.py")]
+    modules = {".".join(path.with_suffix("").parts): path for path in paths}
+    found = {m: rule(m, (ROOT / path).read_text(encoding="utf-8")) for m, path in modules.items()}
+    assert len(found) > 100
+    assert {module: breaches for module, breaches in found.items() if breaches} == {}
+
+
+@pytest.mark.parametrize(("rule", "module", "source"), BREACHES)
+def test_the_rule_catches_a_breach(rule, module, source):
+    assert rule(module, source)
+    assert not rule(module, "x = 1")
 
 
 def test_everyday_commands_load_nothing_heavy(table):
     program = """
 import json, sys
-from commands.main import run
+from commands.cli.main import run
 for line in ("practice Mira logic", "show", "status", "log", "undo"):
     assert run(["-C", sys.argv[1], *line.split()]) == 0
 print(json.dumps(list(sys.modules)))

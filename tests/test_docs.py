@@ -6,11 +6,9 @@ import shutil
 
 import pytest
 
-from commands.menu import COMMANDS
-from ledger.game.dice import Dice
-from ledger.game.model import Scene
-from ledger.game.settings import Rules
-from ledger.game.state import Character, Game
+from commands.cli.menu import COMMANDS
+from ledger.game.model import FORMAT
+from ledger.game.settings import settings_known
 from tests.support.reference import regenerated
 from tests.support.seat import ROOT, git, invoke, unwrapped
 
@@ -82,14 +80,5 @@ def test_a_page_is_current_and_its_links_lead_somewhere(page):
 def test_every_command_setting_and_page_is_documented():
     reference, rules = (text_of(ROOT / "docs" / name) for name in ("commands.md", "rules.md"))
     assert [words for words in COMMANDS if f"### {words}\n" not in reference] == []
-    assert [name for name in Rules().by_name() if f"`{name}`" not in rules] == []
+    assert [name for name in settings_known(FORMAT) if f"`{name}`" not in rules] == []
     assert [page for page in PAGES[2:] if f"docs/{page.name}" not in text_of(PAGES[0])] == []
-
-
-def test_the_architecture_pages_rule_system_works():
-    (source,) = re.findall(r"(?s)```python\n(.*?)```", text_of(ROOT / "docs" / "architecture.md"))
-    exec(source, names := {})
-    game = Game(characters={"mira": Character("mira", "Mira", {"money": 30})})
-    for event in list(names["Carouse"]("mira").decide(Scene(game, game.now, Dice(None, [2])))):
-        event.apply(game, "")
-    assert game.characters["mira"].numbers == {"money": 10}

@@ -9,9 +9,9 @@ import pytest
 import yaml
 from nacl.signing import SigningKey, VerifyKey
 
-from ledger.game.dice import seeded_face
-from ledger.history.catalog import COMMANDS, EVENTS
-from ledger.storage.segments import parse_segment
+from ledger.game.dice.faces import seeded_face
+from ledger.game.registry import COMMANDS, EVENTS
+from ledger.storage.journal.segments import parse_segment
 from tests.support.seat import ROOT, Seat
 
 # The folder, a hash of its entries' ids and statuses in order, and its digest.

@@ -4,6 +4,7 @@ from hashlib import sha256
 
 import msgspec
 
+from ledger.game.settings import all_settings
 from ledger.game.state import Character, Game, Sheet
 
 
@@ -11,7 +12,7 @@ def digest(game: Game) -> str:
     """Equal for equal games, however they came about: it holds names, and no ids of any kind."""
     clock, turn = game.now.clock, game.now.turn
     plain = {
-        "rules": game.rules.by_name(),
+        "rules": all_settings(game.format, game.rules),
         "clock": [clock.time, clock.mode, clock.span],
         "turn": [turn.number, turn.open],
         "characters": {who.name: _character(game, who) for who in game.characters.values()},
@@ -30,11 +31,12 @@ def _values(game: Game, sheet: Sheet) -> dict[str, int | str]:
 
 
 def _character(game: Game, who: Character) -> dict[str, object]:
+    attempts = (each for kind in sorted(who.attempts) for each in who.attempts[kind])
     return {
         "values": _values(game, who),
         "retired": who.retired,
         "busy": who.busy_until,
-        "attempts": [[each.start, each.skill, each.daily] for each in who.attempts],
+        "attempts": [[each.start, each.subject, each.daily] for each in attempts],
         "turn": [who.last_turn, len(who.turn_actions)],
         "hidden": who.hidden,
     }

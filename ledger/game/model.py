@@ -6,16 +6,23 @@ from typing import ClassVar, Literal, Self
 from msgspec import Struct
 
 from ledger.errors import Refusal
-from ledger.game.clock import Moment
-from ledger.game.dice import Dice, Die
+from ledger.game.dice.faces import Dice, Die
 from ledger.game.names import Id
 from ledger.game.state import Character, Game, Value
+from ledger.game.time.clock import Moment
 
-FORMAT = 1  # the newest that this release reads
+FORMAT = 1  # that of a new campaign, unless one of its systems needs a later one
 
 
 class Stored(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     """Part of an entry. Its tag, field names and defaults are the file format, and permanent."""
+
+    since: ClassVar[int] = 1  # the format that first had it
+    system: ClassVar[str] = ""  # the rule system that it belongs to, which registering fills in
+
+    def known_in(self, format: int) -> bool:
+        """To a format that lacks it, or any value in it, it is as if it could not be read."""
+        return self.since <= format
 
     @classmethod
     def stored_name(cls) -> str:
@@ -26,6 +33,7 @@ class Event(Stored, frozen=True):
     """A past fact. Applying one never fails, even to a game that it was not decided for."""
 
     certain: ClassVar[bool] = False  # it happens whatever the dice show
+    advances: ClassVar[bool] = False  # its entry can be a step in a character's progress
 
     def apply(self, game: Game, entry: str) -> None:
         """Changes the game. `entry` is the short id to record as the cause."""
@@ -37,6 +45,14 @@ class Event(Stored, frozen=True):
     def outcome(self) -> Self:
         """This event without what may shift while the outcome stays the same."""
         return self
+
+    def result_name(self) -> str:
+        """How its action came out, such as `success`, if this is the event that says."""
+        return ""
+
+    def hidden_row(self) -> str:
+        """The hash of the row that it rolled on a hidden table, if it did."""
+        return ""
 
     def game_time(self, game: Game) -> int:
         """When in the game it happened, asked just after it has."""
@@ -99,8 +115,6 @@ class Command(Stored, frozen=True):
     """An order. Only deciding refuses, and deciding changes nothing."""
 
     right: ClassVar[Literal["gm", "owner", "member"]] = "gm"
-    since: ClassVar[int] = 1  # the format that first had it
-    system: ClassVar[str] = ""  # the rule system that must be switched on
     moves: ClassVar[str] = ""  # the track of `Moment` that it moves on
     under: ClassVar[str] = ""  # the track of `Moment` that it is judged under
     rolls: ClassVar[bool] = False
@@ -117,7 +131,7 @@ class Command(Stored, frozen=True):
         return self.characters()
 
     def gm_options(self) -> list[str]:
-        """The options in use that only a GM may give."""
+        """The names of the inputs in use that only a GM may give."""
         return []
 
     def concern(self, game: Game) -> str:
@@ -127,6 +141,10 @@ class Command(Stored, frozen=True):
     def most_dice(self, game: Game) -> list[int] | None:
         """The sides of every die that it could need, or None if only rolling can tell."""
         return None
+
+    def repeated(self) -> Self:
+        """As one of several attempts in a row, which wait out whatever is in their way."""
+        raise Refusal("That cannot be repeated. Give it once for each attempt.")
 
     def amended(self, values: dict[str, Value], changes: dict[str, int]) -> Self:
         raise Refusal("That entry sets no sheet values, so there are none to amend.")

@@ -9,6 +9,7 @@ from typing import Annotated, TypeVar
 from msgspec import Meta
 
 from ledger.errors import Refusal
+from ledger.steps import Step
 
 T = TypeVar("T")
 
@@ -58,23 +59,23 @@ def near_miss(name: str, known: Iterable[str], likeness: float = 0.6) -> str | N
     return by_fold[matches[0]] if matches else None
 
 
-def unknown(kind: str, name: str, known: Iterable[str], *hints: str) -> Refusal:
+def unknown(kind: str, name: str, known: Iterable[str], *steps: Step) -> Refusal:
     """The refusal for a name that means nothing: a suggestion, never a guess."""
     known = list(known)
     reason = f'There is no {kind} "{name[:NAME_LIMIT]}".'
     if close := near_miss(name, known):
-        return Refusal(f'{reason} Did you mean "{close}"?', *hints)
+        return Refusal(f'{reason} Did you mean "{close}"?', *steps)
     if 0 < len(known) <= 10:
         reason += f" Choose from: {', '.join(known)}."
-    return Refusal(reason, *hints)
+    return Refusal(reason, *steps)
 
 
-def find(kind: str, name: str, known: Mapping[str, T], *hints: str) -> T:
+def find(kind: str, name: str, known: Mapping[str, T], *steps: Step) -> T:
     wanted = fold(name)
     for each, value in known.items():
         if fold(each) == wanted:
             return value
-    raise unknown(kind, name, known, *hints)
+    raise unknown(kind, name, known, *steps)
 
 
 def choose(kind: str, name: str, choices: Iterable[str]) -> str:

@@ -1,79 +1,124 @@
 """The rule settings that a GM can change. A campaign's first entry spells out every one."""
 
 import re
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import Meta
 
-from ledger.errors import Refusal, hint
+from ledger.errors import Refusal
+from ledger.game.model import Command, Event, Scene
 from ledger.game.names import find, fold
+from ledger.game.registry import derived, systems_known
+from ledger.game.state import Game, Rules, SettingValue
+from ledger.steps import Step
 
-Value = int | str | tuple[int | str, ...]
-System = Literal["newera", "haven"]
+T = TypeVar("T", bound=SettingValue)
 
-_Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
-_Count = Annotated[_Positive, Meta(description="a whole number from 1 to 1,000,000")]
-_Price = Annotated[int, Meta(ge=0, le=1_000_000, description="a whole number up to 1,000,000")]
-_Systems = Annotated[
-    tuple[System, ...], Meta(min_length=1, description="newera, haven, or newera,haven")
-]
-_Policy = Annotated[Literal["any", "ledger", "sealed"], Meta(description="any, ledger or sealed")]
-_Naturals = Annotated[Literal["none", "critical"], Meta(description="none or critical")]
-_Bonus = Annotated[Literal["score", "modifier"], Meta(description="score or modifier")]
-_Costs = Annotated[
-    tuple[_Positive, ...],
-    Meta(min_length=10, max_length=10, description="ten costs above 0, with commas between"),
-]
-_Kills = Annotated[
-    tuple[_Positive, ...],
-    Meta(min_length=1, max_length=20, description="up to 20 counts above 0, such as 10,30,100"),
-]
+Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
-class Rules(Struct, frozen=True, forbid_unknown_fields=True):
-    systems: _Systems = ("newera", "haven")
-    player_dice: _Policy = field(default="any", name="dice.players")
-    critical_margin: _Count = field(default=10, name="newera.critical-margin")
-    naturals: _Naturals = field(default="none", name="newera.naturals")
-    practice_difficulty: _Count = field(default=15, name="newera.practice-difficulty")
-    practice_per_day: _Count = field(default=4, name="newera.practice-per-day")
-    practice_per_week: _Count = field(default=10, name="newera.practice-per-week")
-    level_costs: _Costs = field(
-        default=(10, 15, 20, 30, 50, 75, 100, 160, 220, 300), name="newera.level-costs"
+class Setting(Generic[T]):
+    def __init__(
+        self,
+        name: str,
+        default: T,
+        kind: Any = Positive,
+        allowed: str = "a whole number from 1 to 1,000,000",
+    ) -> None:
+        """`kind` is the type that a value must have, and `allowed` says so in words."""
+        self.name, self.default, self.kind, self.allowed = name, default, kind, allowed
+
+    def of(self, game: Game) -> T:
+        return game.rules.get(self.name, self.default)  # type: ignore[return-value]
+
+
+PLAYER_DICE = Setting(
+    "dice.players", "any", Literal["any", "ledger", "sealed"], "any, ledger or sealed"
+)
+
+
+class RuleChanged(Event, frozen=True, tag="rule-changed"):
+    setting: str
+    value: SettingValue
+
+    def apply(self, game: Game, entry: str) -> None:
+        with suppress(Refusal):
+            value = checked_setting(game.format, self.setting, self.value)
+            game.rules = game.rules | {self.setting: value}
+            game.causes[self.setting] = entry
+
+
+class SetRule(Command, frozen=True, tag="set-rule"):
+    setting: str
+    value: SettingValue
+
+    def decide(self, scene: Scene) -> Iterator[Event]:
+        checked_setting(scene.game.format, self.setting, self.value)
+        yield RuleChanged(self.setting, self.value)
+
+
+@derived
+def settings_known(format: int) -> dict[str, Setting[Any]]:
+    """By name, those that a campaign of this format has."""
+    systems = systems_known(format)
+    names = tuple(each.name for each in systems)
+    in_use: Setting[Any] = Setting(
+        "systems",
+        tuple(each.name for each in systems_known(1)),
+        Annotated[tuple[Literal[names], ...], Meta(min_length=1)],  # type: ignore[valid-type]
+        f"{', '.join(names)}, or {','.join(names)}",
     )
-    price_per_level: _Price = field(default=10, name="newera.price-per-level")
-    actions_per_turn: _Count = field(default=1, name="haven.actions-per-turn")
-    trainer_bonus: _Bonus = field(default="score", name="haven.trainer-bonus")
-    mastery_kills: _Kills = field(default=(10, 30, 100), name="haven.mastery-kills")
-
-    def by_name(self) -> dict[str, Value]:
-        return dict(zip(self.__struct_encode_fields__, msgspec.structs.astuple(self), strict=True))
-
-    def changed(self, setting: str, value: Value) -> "Rules":
-        try:
-            return msgspec.convert(self.by_name() | {setting: value}, Rules)
-        except msgspec.ValidationError:
-            raise Refusal(f"{setting} takes {_allowed(setting)}.") from None
+    own = (setting for system in systems for setting in system.settings)
+    settings: list[Setting[Any]] = [in_use, PLAYER_DICE, *own]
+    return {each.name: each for each in settings}
 
 
-def _allowed(setting: str) -> str:
-    for each in msgspec.structs.fields(Rules):
-        if each.encode_name == setting:
-            return str(each.type.__metadata__[-1].description)
-    return "no value: it is not a setting"
+def all_settings(format: int, rules: Rules) -> Rules:
+    """These rules, with the default of every setting that they leave out."""
+    return {name: rules.get(name, each.default) for name, each in settings_known(format).items()}
 
 
-def parse_setting(name: str, text: str) -> tuple[str, Value]:
+def switched_on(game: Game) -> tuple[str, ...]:
+    """The names of the systems in use."""
+    names = game.rules.get("systems") or settings_known(1)["systems"].default
+    return cast(tuple[str, ...], names)
+
+
+def uses(game: Game, system: str) -> bool:
+    return system in switched_on(game)
+
+
+def checked_setting(format: int, name: str, value: SettingValue) -> SettingValue:
+    setting = settings_known(format).get(name)
+    if setting is None:
+        raise Refusal(f"{name} takes no value: it is not a setting.")
+    try:
+        checked: SettingValue = msgspec.convert(value, setting.kind)
+    except msgspec.ValidationError:
+        raise Refusal(f"{name} takes {setting.allowed}.") from None
+    return checked
+
+
+def are_valid(format: int, rules: Rules) -> bool:
+    try:
+        for name, value in rules.items():
+            checked_setting(format, name, value)
+    except Refusal:
+        return False
+    return True
+
+
+def parse_setting(format: int, name: str, text: str) -> tuple[str, SettingValue]:
     """A setting's proper name and value, from what a GM typed."""
-    defaults = Rules().by_name()
-    setting = find("setting", name, {each: each for each in defaults}, hint("rules", "show"))
+    setting = find("setting", name, settings_known(format), Step("rules show"))
     words = re.split(r"[\s,;]+", text.strip(" []"))
     values = tuple(int(word) if re.fullmatch(r"[0-9]{1,9}", word) else fold(word) for word in words)
-    value = values if isinstance(defaults[setting], tuple) or len(values) > 1 else values[0]
-    Rules().changed(setting, value)
-    return setting, value
+    value = values if isinstance(setting.default, tuple) or len(values) > 1 else values[0]
+    return setting.name, checked_setting(format, setting.name, value)
 
 
-def format_setting(value: Value) -> str:
+def format_setting(value: SettingValue) -> str:
     return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from ledger.errors import Refusal, hint
-from ledger.game.clock import Moment
+from ledger.errors import Refusal
 from ledger.game.names import find, fold
-from ledger.game.settings import Rules
+from ledger.game.time.clock import Moment
+from ledger.steps import Step
 
-Value = int | str
+Value = int | str  # on a sheet
+SettingValue = int | str | tuple[int | str, ...]
+Rules = dict[str, SettingValue]  # by setting. They are replaced whole, and never changed.
 
 
 class Sheet(Struct):
@@ -46,10 +48,10 @@ class Sheet(Struct):
 
 
 class Attempt(Struct, frozen=True, array_like=True, gc=False):
-    """A practice recent enough to count towards a limit."""
+    """An action recent enough to count towards a limit."""
 
     start: int
-    skill: str
+    subject: str
     daily: bool
     entry: str
 
@@ -58,7 +60,7 @@ class Character(Sheet):
     retired: bool = False
     busy_until: int = 0
     moment: Moment = Moment()  # of its creation or last action: none older can be used again
-    attempts: list[Attempt] = []
+    attempts: dict[str, list[Attempt]] = {}  # by the kind of action
     last_turn: int = 0
     turn_actions: list[str] = []  # the entries that acted in `last_turn`
     hidden: dict[str, str] = {}  # sheet key to the hash of a table row that awaits its reveal
@@ -88,7 +90,7 @@ class Table(Struct, frozen=True):
 class Game(Struct):
     format: int = 1
     title: str = ""
-    rules: Rules = Rules()
+    rules: Rules = {}
     now: Moment = Moment()
     turns: int = 0
     members: dict[str, str] = {}  # id to name
@@ -97,7 +99,7 @@ class Game(Struct):
     trainers: dict[str, Sheet] = {}
     former_trainers: dict[str, str] = {}  # id to name
     definitions: dict[str, dict[str, Definition]] = {}  # by kind, then folded name
-    tables: dict[str, Table] = {}  # by folded class name
+    tables: dict[str, Table] = {}  # by folded name
     causes: dict[str, str] = {}  # the entry behind each setting and track
 
     def copied(self) -> "Game":
@@ -110,7 +112,7 @@ class Game(Struct):
             raise Refusal(f"There is no character {id} at this point.")
         if who.retired:
             cause = who.causes["retired"]
-            raise Refusal(f"{who.name} has retired ({cause}).", hint("undo", cause))
+            raise Refusal(f"{who.name} has retired ({cause}).", Step.for_gm("undo", entry=cause))
         return who
 
     def trainer(self, id: str) -> Sheet:
@@ -128,20 +130,20 @@ class Game(Struct):
 
     def character_named(self, name: str) -> Character:
         known = {who.name: who for who in self.characters.values()}
-        return find("character", name, known, hint("character", "list"))
+        return find("character", name, known, Step("character list"))
 
     def trainer_named(self, name: str) -> Sheet:
         known = {trainer.name: trainer for trainer in self.trainers.values()}
-        return find("trainer", name, known, hint("trainer", "list"))
+        return find("trainer", name, known, Step("trainer list"))
 
     def member_named(self, name: str) -> str:
         known = {each: id for id, each in self.members.items()}
-        return find("member", name, known, hint("member", "add", name[:200]))
+        return find("member", name, known, Step.for_gm("member add", name=name[:200]))
 
     def present_member_named(self, name: str) -> str:
         if (member := self.member_named(name)) in self.former_members:
             name = self.members[member]
-            raise Refusal(f"{name} has left the campaign.", hint("member", "add", name))
+            raise Refusal(f"{name} has left the campaign.", Step.for_gm("member add", name=name))
         return member
 
     def played_by(self, member: str) -> list[str]:

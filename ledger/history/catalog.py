@@ -1,4 +1,4 @@
-"""Decoding commands and events, through a fixed table of their stored names."""
+"""The commands and events that every campaign has, and decoding any of them."""
 
 from functools import cache
 from typing import Any, Union
@@ -7,30 +7,83 @@ import msgspec
 from msgspec import Raw
 
 from ledger.errors import Refusal
-from ledger.game import catalog
-from ledger.game.clock import TRACKS
+from ledger.game.definitions import Define, Defined
+from ledger.game.dice.rolling import Rolled
+from ledger.game.dice.rolls import ImportRoll, Roll, RollImported
 from ledger.game.model import Command, Event
-from ledger.history import members, rulings, sealed, secret
-
-_COMMANDS: tuple[type[Command], ...] = (
-    *catalog.COMMANDS,
-    *(members.Found, members.RaiseFormat, members.AddMember, members.AskToJoin),
-    *(members.Admit, members.Remove, members.Receipt),
-    *rulings.RULINGS,
-    *(rulings.Dispute, sealed.IssueChain, sealed.Answer, secret.RollInSecret, secret.RevealRoll),
+from ledger.game.notes import Mark, Note
+from ledger.game.registry import COMMANDS, EVENTS, derived, enrol
+from ledger.game.settings import RuleChanged, SetRule
+from ledger.game.sheets.commands import (
+    AddCharacter,
+    AddTrainer,
+    RemoveTrainer,
+    Rename,
+    Retire,
+    SetSheet,
 )
-COMMANDS = {command.stored_name(): command for command in _COMMANDS}
-EVENTS: dict[str, type[Event]] = {event.stored_name(): event for event in catalog.EVENTS}
-MOVES = {name: TRACKS.index(each.moves) for name, each in COMMANDS.items() if each.moves}
+from ledger.game.sheets.events import (
+    CharacterAdded,
+    Renamed,
+    Retired,
+    SheetAdjusted,
+    SheetSet,
+    TrainerAdded,
+    TrainerRemoved,
+)
+from ledger.game.tables import RevealRow, RowRevealed, TableAdded
+from ledger.game.time.clock import TRACKS
+from ledger.game.time.timekeeping import ClockSet, SetClock, Wait, Waited
+from ledger.history.graph import Node
+from ledger.history.membership.commands import (
+    AddMember,
+    Admit,
+    AskToJoin,
+    Found,
+    RaiseFormat,
+    Receipt,
+    Remove,
+)
+from ledger.history.membership.events import FormatRaised, Founded, MemberAdded, MemberLeft
+from ledger.history.rulings.commands import RULINGS, Dispute
+from ledger.history.sealed_dice import Answer, IssueChain
+from ledger.history.secret_rolls import RevealRoll, RollInSecret
+
+enrol(
+    commands=(
+        *(SetRule, Define, SetClock, Wait),
+        *(AddCharacter, SetSheet, Rename, Retire, AddTrainer, RemoveTrainer),
+        *(Roll, ImportRoll, Note, Mark, RevealRow),
+        *(Found, RaiseFormat, AddMember, AskToJoin, Admit, Remove, Receipt),
+        *RULINGS,
+        *(Dispute, IssueChain, Answer, RollInSecret, RevealRoll),
+    ),
+    events=(
+        *(Founded, FormatRaised, MemberAdded, MemberLeft, RuleChanged, Defined, ClockSet, Waited),
+        *(CharacterAdded, SheetSet, SheetAdjusted, Renamed, Retired, TrainerAdded, TrainerRemoved),
+        *(Rolled, RollImported, TableAdded, RowRevealed),
+    ),
+)
 
 
-def read_command(kind: str, raw: Raw) -> Command | None:
+def read_command(kind: str, raw: Raw, format: int) -> Command | None:
     """None for a command that this format does not have, or that is not well formed."""
+    if kind not in COMMANDS:
+        return None
     try:
-        command: Command | None = _decoder(COMMANDS[kind]).decode(raw) if kind in COMMANDS else None
+        command: Command = _decoder(COMMANDS[kind]).decode(raw)
     except msgspec.ValidationError:
         return None
-    return command
+    return command if command.known_in(format) else None
+
+
+def unknown_to_format(kind: str) -> Refusal:
+    return Refusal(f"This campaign's format has no command like its {kind}.")
+
+
+def track_moved(node: Node) -> int | None:
+    """Which of `TRACKS` a GM's entry moves on, if any."""
+    return _moves(node.format).get(node.kind) if node.gm else None
 
 
 def check_limits(command: Command) -> None:
@@ -44,12 +97,19 @@ def check_limits(command: Command) -> None:
         raise Refusal(f"That is past a limit: {path} must be {words}.") from None
 
 
-def read_events(raw: Raw | bytes | str) -> list[Event] | None:
+def read_events(raw: Raw | bytes | str, format: int | None = None) -> list[Event] | None:
+    """None if any is not well formed, or given a format, is not in it."""
     try:
         events: list[Event] = _events_decoder().decode(raw)
     except msgspec.ValidationError:
         return None
-    return events
+    return events if format is None or all(each.known_in(format) for each in events) else None
+
+
+@derived
+def _moves(format: int) -> dict[str, int]:
+    known = ((name, each) for name, each in COMMANDS.items() if each.since <= format)
+    return {name: TRACKS.index(each.moves) for name, each in known if each.moves}
 
 
 @cache
@@ -57,7 +117,7 @@ def _decoder(command: type[Command]) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(command)
 
 
-@cache
+@derived
 def _events_decoder() -> msgspec.json.Decoder[Any]:
-    any_event: Any = Union[catalog.EVENTS]  # noqa: UP007 (a tuple of types has no `|` form)
+    any_event: Any = Union[tuple(EVENTS.values())]  # noqa: UP007 (a tuple of types has no `|` form)
     return msgspec.json.Decoder(list[any_event])

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from ledger.game.clock import Clock, Moment, Turn, format_time
 from ledger.game.model import Event
-from ledger.game.timekeeping import Activity, Waited
+from ledger.game.time.clock import Clock, Moment, Turn, format_time
+from ledger.game.time.timekeeping import Activity, Waited
 from ledger.history.entry import Entry
 from ledger.history.verdict import Verdict
 

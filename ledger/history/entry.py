@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from ledger.game.dice import DICE_LIMIT
+from ledger.game.dice.faces import DICE_LIMIT
 from ledger.game.names import TEXT_LIMIT
 
 SHORT = 8  # the characters of an id that are shown
@@ -20,7 +20,7 @@ _Word = Annotated[str, Meta(max_length=64)]
 canonical = msgspec.json.Encoder(order="sorted").encode
 
 
-class Throw(Struct, frozen=True, omit_defaults=True, gc=False):
+class DiceSource(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where an entry's dice come from. With a `chain` they are sealed, and `seed` is a nonce."""
 
     seed: _Word
@@ -40,7 +40,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     command: Raw
     prev: _Word = ""
     parents: tuple[Hash, ...] = ()  # besides `prev`, which is always one
-    dice: Throw | None = None
+    dice: DiceSource | None = None
     events: Raw = Raw(b"[]")
     note: Annotated[str, Meta(max_length=TEXT_LIMIT)] = ""
     during: _Word = ""

@@ -26,6 +26,7 @@ class Node(Struct, gc=False):
     seen: tuple[str, ...] = ()  # for each track, the stamp of the last entry that moved it
     objection: str = ""  # why it is refused before any game rule is asked
     place: int = -1
+    format: int = 1  # the highest among it and its ancestors, which it is read under
 
     @property
     def stamp(self) -> str:

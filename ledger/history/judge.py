@@ -9,22 +9,24 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Raw, Struct
 
-from ledger.errors import Refusal, hint
-from ledger.game.clock import TRACKS, Moment
-from ledger.game.dice import Dice
-from ledger.game.model import FORMAT, Command, Event, Scene
+from ledger.errors import Refusal
+from ledger.game.dice.faces import Dice
+from ledger.game.model import Command, Event, Scene
+from ledger.game.registry import newest_format
 from ledger.game.state import Game
-from ledger.game.timekeeping import Activity
-from ledger.history.catalog import MOVES, read_command, read_events
+from ledger.game.time.clock import TRACKS, Moment
+from ledger.game.time.timekeeping import Activity
+from ledger.history.catalog import read_command, read_events, track_moved, unknown_to_format
 from ledger.history.entry import SHORT, Entry, canonical
 from ledger.history.graph import Node, stamped_id
-from ledger.history.members import FormatTooNew, Found, RaiseFormat
+from ledger.history.membership.commands import FormatTooNew, Found, RaiseFormat
+from ledger.history.membership.rights import check_rights
+from ledger.history.membership.roster import NOTHING_SEEN, latest
 from ledger.history.record import Record, command_of, earlier
-from ledger.history.rights import check_rights
-from ledger.history.roster import NOTHING_SEEN, latest
-from ledger.history.rulings import UNRULED, Reference, Standing
-from ledger.history.sealed import Answer, Declaration, IssueChain, Seals, sealed_seed
+from ledger.history.rulings.commands import UNRULED, Reference, Standing
+from ledger.history.sealed_dice import Answer, Declaration, IssueChain, Seals, sealed_seed
 from ledger.history.verdict import Verdict
+from ledger.steps import Option, Phrase, Step
 
 CHECKPOINT_EVERY = 200  # entries
 
@@ -54,14 +56,18 @@ class Judge:
 
     def judge(self, node: Node, entry: Entry) -> list[Verdict]:
         """The entry's verdict; after an answer's, those of the declarations that it settles."""
-        command = read_command(node.kind, entry.command)
-        if isinstance(command, Found | RaiseFormat) and node.gm and command.format > FORMAT:
+        command = read_command(node.kind, entry.command, node.format)
+        if (
+            isinstance(command, Found | RaiseFormat)
+            and node.gm
+            and command.format > newest_format()
+        ):
             raise FormatTooNew(command.format)
         try:
             if node.objection:
                 raise Refusal(node.objection)
-            if command is None or command.since > self.state.game.format:
-                raise Refusal(f"This campaign's format has no command like its {node.kind}.")
+            if command is None:
+                raise unknown_to_format(node.kind)
             if entry.dice and entry.dice.chain:
                 return [self._declare(node, entry, command)]
             if isinstance(command, Answer):
@@ -71,8 +77,8 @@ class Judge:
             if isinstance(command, IssueChain) and verdicts[0].status != "refused":
                 self.state.seals.issue(node.id, node.device, command)
         except Refusal as refusal:
-            verdicts = [Verdict(node.id, "refused", reason=refusal.reason)]
-        if node.gm and (node.kind in MOVES or not node.parents):
+            verdicts = [Verdict(node.id, "refused", reason=str(refusal.reason))]
+        if node.gm and (track_moved(node) is not None or not node.parents):
             self.state.seen = latest(self.state.seen, node.seen)
             self.moments[node.id] = self.state.game.now
         return verdicts
@@ -101,7 +107,7 @@ class Judge:
             return Verdict(node.id, "undone")
         try:
             if standing.kept:
-                events = read_events(standing.held or recorded) or []
+                events = read_events(standing.held or recorded, node.format) or []
                 moment = game.moment_for(command.characters(), self._seen_by(node, entry))
                 verdict = Verdict(node.id, "kept", events)
             else:
@@ -112,7 +118,7 @@ class Judge:
                 verdict = _compared(node.id, events, recorded)
                 verdict.concern = "" if node.gm else command.concern(game)
         except Refusal as refusal:
-            return Verdict(node.id, "refused", reason=refusal.reason)
+            return Verdict(node.id, "refused", reason=str(refusal.reason))
 
         cause = node.id[:SHORT]
         if standing.kept:
@@ -137,8 +143,11 @@ class Judge:
         moment = seen if seen is game.now else game.moment_for(command.characters(), seen)
         if entry.during and moment.serial(track) != seen.serial(track):
             raise Refusal(
-                f"It cannot be entered during {entry.during[:SHORT]}: the character was added, or "
-                "has acted, since then. Undo the later action first, or leave out --during."
+                Phrase(
+                    "It cannot be entered during {}: the character was added, or has acted, since "
+                    "then. Undo the later action first, or leave out {}.",
+                    *(entry.during[:SHORT], Option("during")),
+                )
             )
         return moment
 
@@ -157,7 +166,7 @@ class Judge:
     def _moment_after(self, id: str) -> Moment:
         if moment := self.moments.get(id) or self.record.moment_after(id):
             return moment
-        raise Refusal(f"{id[:SHORT]} is not a setting of the clock or a Haven Turn.")
+        raise Refusal(f"{id[:SHORT]} is not a setting of the clock, or a turn.")
 
     def _held_up(self, node: Node, who: str, declaration: Declaration) -> Refusal:
         game, short = self.state.game, declaration.entry[:SHORT]
@@ -166,12 +175,12 @@ class Judge:
             return Refusal(
                 f"{game.name_of(who)} has a sealed action ({short}) that only the device of "
                 f"{game.name_of(issuer.member)} can answer. Ask them to sync, or take it back.",
-                hint("undo", short),
+                Step.for_gm("undo", entry=short),
             )
         return Refusal(
             f"{game.name_of(who)} has a sealed action that awaits the GM's answer ({short}), and "
             "until then can only declare more of them.",
-            hint("sync"),
+            Step("sync"),
         )
 
     def _declare(self, node: Node, entry: Entry, command: Command) -> Verdict:
@@ -191,7 +200,7 @@ class Judge:
         check_rights(self.state.game, node, entry, answer)
         declared = earlier(self.record, answer.entry, node)
         declaration = self.record.entry(declared.id)
-        command = read_command(declared.kind, declaration.command)
+        command = read_command(declared.kind, declaration.command, declared.format)
         if command is None or declaration.dice is None or declaration.dice.faces:
             raise Refusal(f"{declared.id[:SHORT]} is not a sealed declaration.")
         verdicts = [Verdict(node.id, ordinary=True)]
@@ -225,7 +234,8 @@ def _apply_kept(game: Game, verdict: Verdict) -> None:
     """Its events were decided for other sheets, so this notes what they come to on these."""
     fits = []
     for event in verdict.events:
-        fits.append(event.fitted(game))
-        event.apply(game, verdict.entry[:SHORT])
+        fits.append(fit := event.fitted(game))
+        if fit[0] is not None:
+            event.apply(game, verdict.entry[:SHORT])
     verdict.fitted = [event for event, _ in fits if event is not None]
     verdict.reason = " ".join(dict.fromkeys(remark for _, remark in fits if remark))

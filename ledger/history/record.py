@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from ledger.errors import Refusal
-from ledger.game.clock import Moment
 from ledger.game.model import Command
+from ledger.game.time.clock import Moment
 from ledger.history.catalog import read_command
 from ledger.history.entry import SHORT, Entry
 from ledger.history.graph import Node
@@ -24,7 +24,7 @@ class Record(Protocol):
 
 
 def command_of(record: Record, node: Node) -> Command | None:
-    return read_command(node.kind, record.entry(node.id).command)
+    return read_command(node.kind, record.entry(node.id).command, node.format)
 
 
 def earlier(record: Record, id: str, than: Node) -> Node:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ledger.game.clock import Moment
-from ledger.game.settings import Value
-from ledger.history.docket import heard
+from ledger.game.state import SettingValue
+from ledger.game.time.clock import Moment
 from ledger.history.entry import Entry, read_entry
 from ledger.history.graph import Node, link, node_of, order
 from ledger.history.judge import Judge, State
+from ledger.history.membership.roster import ROSTER_KINDS, build_roster
 from ledger.history.record import command_of
-from ledger.history.roster import ROSTER_KINDS, call_roll
-from ledger.history.rulings import RULING_KINDS, UNRULED, Standing
+from ledger.history.rulings.commands import RULING_KINDS, UNRULED, Standing
+from ledger.history.rulings.standings import heard
 from ledger.history.verdict import Verdict
 
 
@@ -27,7 +27,7 @@ class History:
             for node in self.nodes.values()
             if node.kind in ROSTER_KINDS
         ]
-        self.roster, kept = call_roll(root, membership, self.nodes.get)
+        self.roster, kept = build_roster(root, membership, self.nodes.get)
         self.roster.authorise(self.nodes.values(), self.nodes.get, kept)
         self.order = order(self.nodes.values())
         for place, node in enumerate(self.order):
@@ -47,15 +47,14 @@ class History:
         return [id for id in self.bodies if id not in self.nodes]
 
     def play(
-        self, nodes: Iterable[Node] | None = None, pinned: Mapping[str, Value] | None = None
+        self, nodes: Iterable[Node] | None = None, pinned: Mapping[str, SettingValue] | None = None
     ) -> Iterator[Verdict]:
         """Judges `nodes`, or else the whole order. `pinned` settings hold from start to end."""
         game, rules = self.judge.state.game, None
         for node in self.order if nodes is None else nodes:
             yield from self.judge.judge(node, read_entry(self.bodies[node.id]))
             if pinned and game.rules is not rules:
-                for setting, value in pinned.items():
-                    rules = game.rules = game.rules.changed(setting, value)
+                rules = game.rules = {**game.rules, **pinned}
 
     def node(self, id: str) -> Node | None:
         return self.nodes.get(id)

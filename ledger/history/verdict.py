@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from ledger.game.clock import Clock, Turn
 from ledger.game.model import Event
+from ledger.game.time.clock import Clock, Turn
 from ledger.history.entry import canonical, hash_of
 
 Status = Literal["applied", "rejudged", "refused", "undone", "kept", "pending"]

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from ledger.errors import Refusal, hint
-from ledger.game.model import FORMAT
+from ledger.errors import Refusal
+from ledger.game.registry import newest_format
 from ledger.history.entry import Hash
-from ledger.history.members import FormatTooNew
+from ledger.history.membership.commands import FormatTooNew
+from ledger.steps import ASK, Option, Phrase, Step
 from ledger.storage.files import replace_file
 
 MARKER = "rollbook.json"
@@ -39,8 +40,11 @@ _OWN = re.compile(rf"{JOURNALS}/[a-z0-9-]{{1,40}}-[0-9a-f]{{8}}/[0-9]{{6,16}}\.y
 class NoCampaign(Refusal):
     def __init__(self, reason: str) -> None:
         super().__init__(
-            f"{reason} Go to a campaign's folder, name one with -C, or start one.",
-            hint("init", "my-campaign", "--gm", "NAME"),
+            Phrase(
+                "{} Go to a campaign's folder, name one with {}, or start one.",
+                *(reason, Option("campaign")),
+            ),
+            Step("init", directory="my-campaign", gm=ASK),
         )
 
 
@@ -85,7 +89,7 @@ class Folder(NamedTuple):
 
     def refuse_if_marked_newer(self) -> None:
         """For a campaign whose first entry cannot be read: the marker may say why."""
-        if (marker := self.marker()) and marker.format > FORMAT:
+        if (marker := self.marker()) and marker.format > newest_format():
             raise FormatTooNew(marker.format)
 
     def mark(self, format: int) -> None:
@@ -124,6 +128,6 @@ def read_marker(text: bytes) -> Marker | None:
 
 def refuse_if_taken(path: Path) -> None:
     if (path / MARKER).exists():
-        raise Refusal(f"{path} already holds a campaign.", hint("-C", path, "status"))
+        raise Refusal(f"{path} already holds a campaign.", Step("status").at(path))
     if path.is_file() or any((path / JOURNALS).glob("*")):
         raise Refusal(f"{path} is a file, or has its own {JOURNALS} folder. Choose a new folder.")

@@ -1,16 +1,18 @@
 """The user's data directory: a key for each campaign, and a store for each working copy."""
 
 import os
+import shutil
 import sys
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec import Struct
 
-from ledger.errors import Refusal, hint
-from ledger.history.device import Key
+from ledger.errors import Refusal
 from ledger.history.entry import Hash
+from ledger.history.membership.device import Key
 from ledger.storage.files import replace_file
 from ledger.storage.folder import Folder
 
@@ -43,9 +45,6 @@ class Home:
 
     def inherit(self, app_data: Path) -> None:
         """Starts this directory with the keys and stores that release 1.0.0 kept in AppData."""
-        import shutil
-        from tempfile import TemporaryDirectory
-
         redirected = app_data.glob("Packages/PythonSoftwareFoundation.*/LocalCache/Local/rollbook")
         olds = (app_data / "rollbook", *redirected)
         items = [
@@ -79,27 +78,19 @@ class Home:
             )
         return self._private("copies", self.place_of(folder).name)
 
-    def read_key(self, campaign: str) -> KeyFile | None:
+    def key(self, campaign: str) -> Key | None:
+        """This machine's own key for a campaign, if it has one that can be read."""
         path = self.path / "keys" / f"{campaign}.json"
         try:
-            return msgspec.json.decode(path.read_bytes(), type=KeyFile)
+            stored = msgspec.json.decode(path.read_bytes(), type=KeyFile)
         except (FileNotFoundError, msgspec.DecodeError):
             return None
-
-    def key(self, campaign: str) -> Key:
-        if stored := self.read_key(campaign):
-            return Key(bytes.fromhex(stored.seed))
-        raise Refusal(
-            "This device has no usable key for the campaign, so it can read but not write. "
-            "Ask to join, or restore your key from its recovery code.",
-            hint("join", "--as", "NAME"),
-            hint("join", "--recover"),
-        )
+        return Key(bytes.fromhex(stored.seed), stored.device)
 
     def save_key(self, campaign: str, key: Key) -> None:
         """Makes `key` the campaign's key. An earlier one is kept beside it."""
         path = self._private("keys") / f"{campaign}.json"
-        if (old := self.read_key(campaign)) and old.device != key.device:
+        if (old := self.key(campaign)) and old.device != key.device:
             path.replace(path.with_suffix(f".{old.device[:8]}.old"))
         replace_file(path, [msgspec.json.encode(KeyFile(key.device, key.seed.hex()))], private=True)
 

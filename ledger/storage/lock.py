@@ -26,10 +26,10 @@ def locked(path: Path, progress: Progress) -> Iterator[None]:
         while not _acquire(database):
             if time.monotonic() > deadline:
                 raise Refusal(
-                    "Another rollbook command is still working on this campaign. "
+                    "Another Rollbook command is still working on this campaign. "
                     "Let it finish, or close it, and try again."
                 )
-            progress("Waiting for another rollbook command on this campaign", 0, 0)
+            progress("Waiting for another Rollbook command on this campaign", 0, 0)
         try:
             yield
         finally:

@@ -2,38 +2,35 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from eventsourcing.application import Application
-from eventsourcing.persistence import StoredEvent, Tracking
+from eventsourcing.persistence import IntegrityError, Notification, Tracking
 from eventsourcing.sqlite import SQLiteCursor, SQLiteProcessRecorder
 from eventsourcing.utils import Environment, EnvType
 
-from ledger import outside
-from ledger.history.entry import Signed, hash_of
-from ledger.storage.findings import Filed
+from ledger.history.entry import Signed
+from ledger.storage.journal.aggregate import Corrupt, EntryAppended, EntryMapper, Journal
+from ledger.storage.journal.findings import Filed
 
-TOPIC = "rollbook-entry"
 SHARED = "sync"  # the follower that tracks what has been pushed
-_SIGNED = 64 + 64  # a stored event's state is the id in hex, the signature, then the body
-
-
-class Corrupt(Exception):
-    """The store holds something that was never written to it."""
+_ARRIVALS = "arrivals"  # the follower that keeps the table of that name
+_FORK = "#"  # starts the stream of an entry whose number in its journal was already taken
 
 
 class Store(Application[str]):
     """A stream for each journal, and one more for each entry that forks a journal.
 
-    Entries go to the recorder as they are, under one fixed topic. The stock mapper is never used,
-    since it would turn a stored name into an import.
+    Its followers keep tables of their own in the same file, through `query`. The library's tables
+    are reached only through the library.
     """
 
     log_section_size = 2_000
+    mapper: EntryMapper
     recorder: SQLiteProcessRecorder
 
     def __init__(self, path: Path) -> None:
@@ -43,17 +40,12 @@ class Store(Application[str]):
             "ORIGINATOR_ID_TYPE": "text",
         }
         super().__init__(settings)
-        with self.transaction() as cursor:
-            cursor.execute("CREATE TABLE IF NOT EXISTS working_copy (identity, journal)")
-            cursor.execute("SELECT identity, journal FROM working_copy")
-            if (row := cursor.fetchone()) is None:
-                row = outside.random_bytes(8).hex(), new_journal()
-                cursor.execute("INSERT INTO working_copy VALUES (?, ?)", row)
-        self.identity: str = row[0]  # tells a rebuilt store from the one before it
-        self.journal: str = row[1]
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         return Environment(name, env)  # and never os.environ
+
+    def construct_mapper(self) -> EntryMapper:
+        return EntryMapper(self.construct_transcoder())
 
     def construct_recorder(self) -> Any:
         return self.factory.process_recorder()
@@ -66,64 +58,58 @@ class Store(Application[str]):
             cursor.execute(sql, values)
             return list(cursor.fetchall())
 
-    def use_journal(self, journal: str) -> None:
-        self.query("UPDATE working_copy SET journal = ?", journal)
-        self.journal = journal
-
     @property
     def count(self) -> int:
         """How many entries there are. Each has an arrival number, from 1 to this."""
         return self.recorder.max_notification_id() or 0
 
-    def add(self, entries: Sequence[Filed]) -> list[int]:
-        """Appends those that are new, all or none. Returns every one's arrival number."""
-        held, taken = self._held(entries)
-        new: dict[str, StoredEvent] = {}
-        for each in entries:
-            id, signature, body = each.signed
-            if id not in held and id not in new:
-                stream = _fork(each) if (each.stream, each.n) in taken else each.stream
-                taken.add((each.stream, each.n))
-                new[id] = StoredEvent(stream, each.n, TOPIC, id.encode() + signature + body)
-        arrivals = {id: arrival for id, (arrival, _) in held.items()}
-        if new:
-            arrivals.update(
-                zip(new, self.recorder.insert_events([*new.values()]) or (), strict=True)
-            )
-        return [arrivals[each.signed.id] for each in entries]
+    def is_sound(self) -> bool:
+        return bool(self.query("PRAGMA quick_check")[0][0] == "ok")
+
+    def journal(self, stream: str) -> Journal:
+        last = next(self._appended(stream, desc=True, limit=1), None)
+        return last.mutate(None) if last else Journal(stream)
+
+    def take_in(self, events: Sequence[EntryAppended]) -> list[int]:
+        """Saves those of other copies' entries that are new. Returns every one's arrival number."""
+        try:
+            return self._saved(events)
+        except IntegrityError:  # a number is taken: by the very same entry, or else it is a fork
+            held = self._held(events)
+        taken = {each[:2] for each in held.values()}
+        new: dict[str, EntryAppended] = {}
+        for each in events:
+            if each.signed.id not in held and each.signed.id not in new:
+                new[each.signed.id] = _as_fork(each) if each[:2] in taken else each
+                taken.add(each[:2])
+        arrivals = dict(zip(new, self._saved([*new.values()]), strict=True))
+        arrivals |= self._arrivals(held.values())
+        return [arrivals[each.signed.id] for each in events]
 
     def holds(self, entries: Sequence[Filed]) -> list[bool]:
         """For each, whether the store has it with the very same signature."""
-        held, _ = self._held(entries)
-        return [held.get(e.signed.id, (0, None))[1] == e.signed.signature for e in entries]
+        held = {each.signed for each in self._held([each.event for each in entries]).values()}
+        return [each.signed in held for each in entries]
 
     def since(self, arrival: int) -> Iterator[Signed]:
         """The entries that arrived after this one."""
-        while page := self.notification_log.select(arrival + 1, self.log_section_size):
-            yield from (_signed(notification.state) for notification in page)
-            arrival = page[-1].id
+        return (self.mapper.to_domain_event(each).signed for each in self._notifications(arrival))
 
     def entry(self, arrival: int) -> Signed:
         for notification in self.notification_log.select(arrival, 1):
-            return _signed(notification.state)
+            return self.mapper.to_domain_event(notification).signed
         raise Corrupt
-
-    def last_of(self, stream: str) -> tuple[int, str]:
-        """The number and id of a journal's last entry."""
-        for event in self.recorder.select_events(stream, desc=True, limit=1):
-            return event.originator_version, _signed(event.state).id
-        return 0, ""
 
     def forks(self, since: int) -> list[str]:
         """The entries, among those after an arrival, whose numbers were already taken."""
-        sql = "SELECT state FROM stored_events WHERE +rowid > ? AND originator_id GLOB '#*'"
-        return [_signed(state).id for (state,) in self.query(sql, since)]
+        sql = f"SELECT stream FROM arrivals WHERE stream GLOB '{_FORK}*' AND arrival > ?"
+        return [stream[1:] for (stream,) in self._ask(f"{sql} ORDER BY arrival", since)]
 
     def unshared(self, stream: str) -> int | None:
         """How many of a journal's entries no sync has pushed. None if there has been no sync."""
-        sql = "SELECT count(*) FROM stored_events WHERE rowid > ? AND +originator_id = ?"
-        shared = self.followed(SHARED)
-        return self.query(sql, shared, stream)[0][0] if shared else None
+        if shared := self.followed(SHARED):
+            return sum(each.originator_id == stream for each in self._notifications(shared))
+        return None
 
     def followed(self, follower: str) -> int:
         return self.recorder.max_tracking_id(follower) or 0
@@ -132,42 +118,58 @@ class Store(Application[str]):
         if arrival > self.followed(follower):
             self.recorder.insert_tracking(Tracking(follower, arrival))
 
-    def _held(
-        self, entries: Sequence[Filed]
-    ) -> tuple[dict[str, tuple[int, bytes]], set[tuple[str, int]]]:
-        """Arrival number and signature by id; and the journal numbers that are taken."""
-        sql = (
-            f"SELECT rowid, originator_version, substr(state, 1, {_SIGNED}) FROM stored_events "
-            "WHERE originator_id = ? AND originator_version BETWEEN ? AND ?"
-        )
-        held: dict[str, tuple[int, bytes]] = {}
+    def _saved(self, events: Sequence[EntryAppended]) -> list[int]:
+        return [each.notification.id for each in self.save(*events)] if events else []
 
-        def look(stream: str, low: int, high: int) -> Iterator[tuple[str, int]]:
-            for arrival, n, state in self.query(sql, stream, low, high):
-                held[state[:64].decode("latin-1")] = arrival, state[64:]
-                yield stream, n
+    def _appended(self, stream: str, **which: Any) -> Iterator[EntryAppended]:
+        return map(self.mapper.to_domain_event, self.recorder.select_events(stream, **which))
 
-        numbers = defaultdict(list)
-        for each in entries:
-            numbers[each.stream].append(each.n)
-        taken = {slot for s, ns in numbers.items() for slot in look(s, min(ns), max(ns))}
-        for each in entries:
-            if each.signed.id not in held and (each.stream, each.n) in taken:
-                taken.update(look(_fork(each), each.n, each.n))
-        return held, taken
+    def _notifications(self, after: int) -> Iterator[Notification]:
+        while page := self.notification_log.select(after + 1, self.log_section_size):
+            yield from page
+            after = page[-1].id
+
+    def _held(self, events: Sequence[EntryAppended]) -> dict[str, EntryAppended]:
+        """By id, what the store has under these entries' numbers, and those of them that fork."""
+        held = {
+            each.signed.id: each
+            for stream, low, high in _ranges(events)
+            for each in self._appended(stream, gt=low - 1, lte=high)
+        }
+        taken = {each[:2] for each in held.values()}
+        for each in events:
+            if each.signed.id not in held and each[:2] in taken:
+                held |= {e.signed.id: e for e in self._appended(_as_fork(each).originator_id)}
+        return held
+
+    def _arrivals(self, events: Collection[EntryAppended]) -> dict[str, int]:
+        sql = "SELECT stream, n, arrival FROM arrivals WHERE stream = ? AND n BETWEEN ? AND ?"
+        found = {(s, n): at for each in _ranges(events) for s, n, at in self._ask(sql, *each)}
+        return {each.signed.id: found[each[:2]] for each in events}
+
+    def _ask(self, sql: str, *values: object) -> list[Any]:
+        """Queries `arrivals`, which follows the log only when it is needed."""
+        followed, count = self.followed(_ARRIVALS), self.count
+        if followed < count or not followed:
+            rows = [
+                (n.originator_id, n.originator_version, n.id) for n in self._notifications(followed)
+            ]
+            with self.transaction() as cursor:
+                cursor.execute(
+                    "CREATE TABLE IF NOT EXISTS arrivals "
+                    "(stream TEXT, n, arrival, PRIMARY KEY (stream, n)) WITHOUT ROWID"
+                )
+                cursor.executemany("REPLACE INTO arrivals VALUES (?, ?, ?)", rows)
+            self.follow(_ARRIVALS, count)
+        return self.query(sql, *values)
 
 
-def new_journal() -> str:
-    return outside.random_bytes(4).hex()
+def _as_fork(event: EntryAppended) -> EntryAppended:
+    return event._replace(originator_id=_FORK + event.signed.id)
 
 
-def _fork(entry: Filed) -> str:
-    return f"#{entry.signed.id}"
-
-
-def _signed(state: bytes) -> Signed:
-    body = state[_SIGNED:] if isinstance(state, bytes) else b""
-    id = hash_of(body)
-    if not body or id.encode() != state[:64]:
-        raise Corrupt
-    return Signed(id, state[64:_SIGNED], body)
+def _ranges(events: Iterable[EntryAppended]) -> Iterator[tuple[str, int, int]]:
+    numbers = defaultdict(list)
+    for stream, n, _ in events:
+        numbers[stream].append(n)
+    return ((stream, min(ns), max(ns)) for stream, ns in numbers.items())

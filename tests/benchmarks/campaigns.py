@@ -8,28 +8,29 @@ from pathlib import Path
 from msgspec import Raw
 
 from ledger.errors import Refusal
-from ledger.game.clock import WEEK
-from ledger.game.dice import Dice
-from ledger.game.haven.trained_goals import TrainFeat, TrainSave
-from ledger.game.haven.turns import StartTurn
+from ledger.game.dice.faces import Dice
+from ledger.game.dice.rolls import Roll
 from ledger.game.model import FORMAT, Scene
-from ledger.game.newera.checks import Check
-from ledger.game.newera.practice import Practise
-from ledger.game.newera.training import Train
-from ledger.game.rolls import Note, Roll
-from ledger.game.settings import Rules
-from ledger.game.sheets import AddCharacter, AddTrainer, SetSheet
-from ledger.game.skills import ABILITIES, SKILLS
-from ledger.game.state import Game
-from ledger.game.timekeeping import SetClock
-from ledger.history.device import Key
-from ledger.history.entry import SHORT, Entry, Throw, canonical
-from ledger.history.members import Admit, Found, member_id
-from ledger.history.rulings import Amend, Undo
+from ledger.game.notes import Note
+from ledger.game.sheets.abilities import ABILITIES
+from ledger.game.sheets.commands import AddCharacter, AddTrainer, SetSheet
+from ledger.game.state import Game, Rules
+from ledger.game.time.clock import WEEK
+from ledger.game.time.timekeeping import SetClock
+from ledger.history.entry import SHORT, DiceSource, Entry, canonical
+from ledger.history.membership.commands import Admit, Found, member_id
+from ledger.history.membership.device import Key
+from ledger.history.rulings.commands import Amend, Undo
 from ledger.storage.folder import Folder
 from ledger.storage.home import Home
-from ledger.storage.scribe import SEGMENT_ENTRIES
-from ledger.storage.yaml_writer import entry_text
+from ledger.storage.journal.writer import SEGMENT_ENTRIES
+from ledger.storage.journal.yaml_writer import entry_text
+from ledger.systems.haven.trained_goals import TrainFeat, TrainSave
+from ledger.systems.haven.turns import StartTurn
+from ledger.systems.newera.checks import Check
+from ledger.systems.newera.practice import Practise
+from ledger.systems.newera.skills import SKILLS
+from ledger.systems.newera.training import Train
 
 PLAYERS = ("Ana", "Bo", "Cy", "Dee", "Eli", "Fen", "Gus", "Hal")
 CHARACTERS = 40
@@ -46,7 +47,7 @@ class Writer:
 
     def write(self, command):
         table, game = self.table, self.table.game
-        dice = Throw(table.chance.randbytes(16).hex(), self.member) if command.rolls else None
+        dice = DiceSource(table.chance.randbytes(16).hex(), self.member) if command.rolls else None
         events = list(command.decide(Scene(game, game.now, Dice(dice and dice.seed))))
         entry = Entry(
             *(self.key.device, self.journal, self.n + 1, table.time, Raw(canonical(command))),

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 import ledger
-from commands.framework.parsing import declared, parse
-from commands.menu import COMMANDS, GROUPS
+from commands.cli.menu import COMMANDS, GROUPS
+from commands.cli.parsing import declared, parse
 from tests.support.everything import play_everything
 from tests.support.seat import ROLLBOOK, ROOT, invoke, on_a_terminal
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ledger.game.dice import Dice
-from ledger.game.rolls import roll
+from ledger.game.dice.faces import Dice
+from ledger.game.dice.rolling import roll
 from tests.support.group import found
 from tests.support.seat import unwrapped
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from commands.framework.parsing import declared
-from commands.menu import COMMANDS
+from commands.cli.menu import COMMANDS
+from commands.cli.parsing import command_for
 from tests.support.seat import unwrapped
 
 TRAIN = "train Mira athletics --trainer Borin"
@@ -34,7 +34,7 @@ OTHERS = ["note x", "haven turn", "character set Tobin logic.points-=1", "wait M
 
 
 def test_every_command_that_rolls_is_tried():
-    rolling = {words for words in COMMANDS if "dice" in declared(words).way.__dataclass_fields__}
+    rolling = {w for w in COMMANDS if any(each.name == "sealed" for each in command_for(w).params)}
     assert rolling == set(ROLLS)
 
 

@@ -40,7 +40,7 @@ def test_no_key_or_store_reaches_the_repository(group):
     assert others == {".gitattributes", "README.md", "rollbook.json"}
     history = git(group.remote, "log", "--all", "-p")
     for seat in (group.gm, *group.players):
-        assert seat.copy.use(lambda campaign: campaign.key.seed.hex()) not in history
+        assert seat.key.seed.hex() not in history
 
 
 def test_keys_are_never_kept_inside_the_campaign(tmp_path):

@@ -5,11 +5,11 @@ from collections import Counter
 import pytest
 from scipy.stats import chisquare
 
-from ledger.game.dice import Dice
-from ledger.game.haven.trained_goals import TrainFeat
-from ledger.game.newera.practice import Practise
-from ledger.game.rolls import Roll
-from ledger.history.sealed import CHAIN_LENGTH, Answer, links_from, sealed_seed
+from ledger.game.dice.faces import Dice
+from ledger.game.dice.rolls import Roll
+from ledger.history.sealed_dice import CHAIN_LENGTH, Answer, links_from, sealed_seed
+from ledger.systems.haven.trained_goals import TrainFeat
+from ledger.systems.newera.practice import Practise
 from tests.support.forgery import forge, heads, id_of, sealed_throw
 
 
@@ -165,7 +165,7 @@ def test_a_gm_cannot_misreport_a_sealed_roll(sealed):
         Answer(declared.id, link),
         events=[],
         parents=before,
-        key=sealed.gm.copy.use(lambda c: c.key),
+        key=sealed.gm.key,
     )
     assert sealed.ana.entry(declared.id).total == honest
     assert id in [fault.entry for fault in sealed.ana.faults()]

@@ -1,8 +1,8 @@
 import pytest
 
-from ledger.game.haven.tables import RevealRow
-from ledger.history.entry import Throw
-from ledger.history.secret import RevealRoll
+from ledger.game.tables import RevealRow
+from ledger.history.entry import DiceSource
+from ledger.history.secret_rolls import RevealRoll
 from tests.support.forgery import forge, id_of
 from tests.support.seat import git
 
@@ -63,7 +63,7 @@ def test_only_its_author_can_read_or_reveal_a_secret_roll(hidden):
 
 def test_a_reveal_that_differs_from_its_commitment_is_a_fault(hidden):
     lie = RevealRoll(hidden.secret.id, "d1000000", "00")
-    id = forge(hidden.gm, lie, dice=Throw("00", "gail", (1,)))
+    id = forge(hidden.gm, lie, dice=DiceSource("00", "gail", (1,)))
     assert [fault.entry for fault in hidden.gm.faults()] == [id]
 
 

@@ -106,7 +106,7 @@ def test_no_module_in_the_campaign_is_imported(gm, tmp_path):
     (gm.folder / "multiprocessing.py").write_text(f"open('{tmp_path}/ran', 'w')")
     shutil.rmtree(gm.home / "copies")
     installed = script(tmp_path / "bin" / "rollbook")
-    installed.write_text("from commands.main import main\nif __name__ == '__main__': main()")
+    installed.write_text("from commands.cli.main import main\nif __name__ == '__main__': main()")
     assert gm.process("status", program=installed, cwd=gm.folder).code == 0
     assert not (tmp_path / "ran").exists()
 

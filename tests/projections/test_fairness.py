@@ -6,8 +6,8 @@ import numpy
 import pytest
 from scipy import stats
 
-from projections.fairness import Series, assess
-from projections.statistics import chi_square_tail
+from projections.fairness.statistics import chi_square_tail
+from projections.fairness.tallies import Series, assess
 
 
 def d20s(faces):

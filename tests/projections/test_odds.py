@@ -5,8 +5,8 @@ from itertools import product
 import icepool
 import pytest
 
-from ledger.game.dice import Dice, FaceNeeded
-from ledger.game.rolls import roll
+from ledger.game.dice.faces import Dice, FaceNeeded
+from ledger.game.dice.rolling import roll
 
 
 def chances(odds):

@@ -1,6 +1,6 @@
 """A campaign that holds every command and event of the format."""
 
-from ledger.history.members import RaiseFormat
+from ledger.history.membership.commands import RaiseFormat
 from tests.support.forgery import forge
 from tests.support.group import WORKED_EXAMPLES, Group
 

@@ -3,23 +3,24 @@
 from msgspec import Raw
 
 from ledger import outside
-from ledger.game.dice import Dice
+from ledger.game.dice.faces import Dice
 from ledger.game.model import Scene
-from ledger.history.device import Key
-from ledger.history.entry import Entry, Throw, canonical
-from ledger.history.members import member_id
-from ledger.storage.store import new_journal
-from ledger.storage.yaml_writer import entry_text
+from ledger.history.entry import DiceSource, Entry, canonical
+from ledger.history.membership.commands import member_id
+from ledger.history.membership.device import Key
+from ledger.storage.journal.ownership import new_journal
+from ledger.storage.journal.yaml_writer import entry_text
 
 
 def forge(seat, command, *, events=None, parents=None, key=None, faces=None, **fields):
     """Puts an entry in a journal of its own. Unless given, its events are the honest ones."""
 
     def write(campaign):
-        signer, game = key or campaign.key, campaign.game
+        signer, game = key or seat.key, campaign.game
         if faces is not None:
-            member = campaign.role.member if campaign.role else "nobody"
-            fields["dice"] = Throw("00", member, faces)
+            role = campaign.roster.grant_of(seat.key.device)
+            member = role.member if role else "nobody"
+            fields["dice"] = DiceSource("00", member, faces)
         claimed = events
         if claimed is None:
             claimed = list(command.decide(Scene(game, game.now, Dice("00", faces or ()))))
@@ -53,8 +54,8 @@ def heads(seat):
 def sealed_throw(seat, name, link):
     def chain(campaign):
         chains = campaign.timeline.state.seals.chains
-        return next(id for id, each in chains.items() if each.device == campaign.device)
+        return next(id for id, each in chains.items() if each.device == seat.key.device)
 
-    return Throw(
+    return DiceSource(
         outside.random_bytes(8).hex(), member_id(name), chain=seat.copy.use(chain), link=link
     )

@@ -6,10 +6,11 @@ from types import SimpleNamespace
 import msgspec
 from msgspec import inspect
 
-from commands.framework.parsing import command_for, declared
-from commands.menu import COMMANDS, MENU
-from ledger.game.keys import CHARACTER_FIELDS, TRAINER_FIELDS
-from ledger.history import catalog
+from commands.cli.menu import MENU
+from commands.cli.parsing import command_for, declared
+from ledger.game import registry
+from ledger.game.sheets.schema import schema_of
+from ledger.game.state import Game
 from tests.support.seat import ROOT
 
 
@@ -29,14 +30,13 @@ def spelled(parameter):
     return " ".join([parameter.opts[0], *filter(None, [parameter.metavar])])
 
 
+SHARED = ("json", "note", "yes", "during", "dice", "roll_rest", "sealed", "rolled_by")
+
+
 def shared_options():
-    found = {}
-    for words in COMMANDS:
-        fields = declared(words).way.__dataclass_fields__
-        found |= {
-            spelled(each): each.help for each in command_for(words).params if each.name in fields
-        }
-    return found
+    return {
+        spelled(each): each.help for each in command_for("practice").params if each.name in SHARED
+    }
 
 
 def commands():
@@ -44,7 +44,7 @@ def commands():
     for section, names in MENU.items():
         parts.append(f"## {section}")
         for words in names:
-            parameters, (_, _, summary, example) = command_for(words).params, declared(words)
+            parameters, (*_, summary, example) = command_for(words).params, declared(words)
             own = [each for each in parameters if shared.get(spelled(each)) != each.help]
             usage = [spelled(each) if each.required else f"[{spelled(each)}]" for each in own]
             also = ", ".join(f"`{each.opts[0]}`" for each in parameters if each not in own)
@@ -68,9 +68,11 @@ def shape(kind):
         case inspect.VarTupleType():
             return f"[{shape(kind.item_type)}]"
         case inspect.DictType():
-            return f"{{{shape(kind.value_type)}}}"
+            return (
+                "settings" if "[" in shape(kind.value_type)[1:] else f"{{{shape(kind.value_type)}}}"
+            )
         case inspect.StructType():
-            return "settings" if kind.cls.__name__ == "Rules" else f"({fields(kind)})"
+            return f"({fields(kind)})"
         case inspect.StrType(pattern=pattern):
             return "text" if not pattern else "hash" if "{64}" in pattern else "id"
         case inspect.IntType(ge=low, le=high) if low is not None:
@@ -99,19 +101,26 @@ def stored(types, *extra):
 
 
 def keys():
-    trainers = {key: field for key, field in TRAINER_FIELDS.items() if key not in CHARACTER_FIELDS}
-    rows = [(f"`{key}`", field.about) for key, field in CHARACTER_FIELDS.items()]
+    schema = schema_of(Game())
+    trainers = {key: field for key, field in schema.trainer.items() if key not in schema.character}
+    rows = [(f"`{key}`", field.about) for key, field in schema.character.items()]
     return rows + [(f"`{key}`", f"trainers only: {field.about}") for key, field in trainers.items()]
+
+
+def example_system():
+    source = (ROOT / "tests" / "support" / "tavern.py").read_text(encoding="utf-8")
+    return f"```python\n{source[source.index('ROUND =') :]}```"
 
 
 GENERATED = SimpleNamespace(
     commands=commands,
+    example_system=example_system,
     shared_options=lambda: table(
         ["Option", "Meaning"], [(f"`{k}`", v) for k, v in shared_options().items()]
     ),
     sheet_keys=lambda: table(["Key", "Holds"], keys()),
-    stored_commands=lambda: table(["Type", "Right", "Fields"], stored(catalog.COMMANDS, "right")),
-    stored_events=lambda: table(["Type", "Fields"], stored(catalog.EVENTS)),
+    stored_commands=lambda: table(["Type", "Right", "Fields"], stored(registry.COMMANDS, "right")),
+    stored_events=lambda: table(["Type", "Fields"], stored(registry.EVENTS)),
 )
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-from commands import main
-from ledger.opening import WorkingCopy
+from commands.cli import main
 from ledger.storage.folder import Folder
 from ledger.storage.home import Home
+from ledger.working_copy import WorkingCopy
 
 ROOT = Path(__file__).parents[2]
 ROLLBOOK = [sys.executable, "-m", "commands"]
@@ -123,6 +123,10 @@ class Seat:
     @property
     def copy(self):
         return WorkingCopy(Folder.at(self.folder), Home(self.home))
+
+    @property
+    def key(self):
+        return Home(self.home).key(Folder.at(self.folder).campaign)
 
     def journals(self):
         return sorted((self.folder / "journal").rglob("*.yaml"))

@@ -47,7 +47,7 @@ def follow(remote: Remote, site: Site, tip: str, branches: Container[str], autho
     if head and base != head:
         message = "Merge campaign entries"
         tip = repository.commit(f"{remote.refs}outgoing", [head, tip], edits, message, author)
-    git("update-ref", "-m", "rollbook sync", f"refs/heads/{branch}", tip, head or "")
+    git("update-ref", "-m", "Sync campaign entries", f"refs/heads/{branch}", tip, head or "")
     return False
 
 

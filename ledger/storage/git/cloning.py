@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
-from ledger.errors import Refusal, hint
+from ledger.errors import Refusal
 from ledger.game.names import slug
+from ledger.steps import ASK, Phrase, Step
 from ledger.storage.folder import MARKER, Folder
 from ledger.storage.git.program import Git, GitFailed, without_password
 from ledger.storage.git.remote import local_url, unreachable
@@ -24,7 +25,7 @@ def refuse_unless_empty(directory: Path) -> None:
     if (directory / MARKER).exists():
         raise Refusal(
             f"{directory} already holds a campaign. Join from inside it, or name a new folder.",
-            hint("-C", directory, "join", "--as", "NAME"),
+            Step("join", name=ASK).at(directory),
         )
     if directory.is_file() or any(directory.glob("*")):
         raise Refusal(f"{directory} is not empty. Name a new folder after the address.")
@@ -45,8 +46,10 @@ def clone(url: str, directory: Path) -> Folder:
     sites = sorted(sites_in(repository, tips), key=lambda site: site.branch != repository.branch)
     if not sites:
         raise Refusal(
-            f"There is no campaign at {without_password(url)} yet, or its {MARKER} is damaged. "
-            "Ask the GM to run rollbook sync --remote with that address."
+            Phrase(
+                "There is no campaign at {} yet, or its {} is damaged. Ask the GM to run {}.",
+                *(without_password(url), MARKER, Step("sync", remote=without_password(url))),
+            )
         )
     branch = sites[0].branch
     repository.git("checkout", "--quiet", "-B", branch, "--track", f"refs/remotes/origin/{branch}")
@@ -58,6 +61,6 @@ def clone(url: str, directory: Path) -> Folder:
     if len(folders) > 1:
         raise SeveralCampaigns(
             f"That repository, now in {directory}, holds several campaigns. Join one of them.",
-            *(hint("-C", folder, "join", "--as", "NAME") for folder in sorted(folders.values())),
+            *(Step("join", name=ASK).at(folder) for folder in sorted(folders.values())),
         )
     return Folder.at(*folders.values())

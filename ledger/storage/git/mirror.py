@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ledger.storage.folder import COMPANIONS, MARKER, Folder, Marker, is_own
 from ledger.storage.git.repository import Item, Repository
 from ledger.storage.git.sites import Site
-from ledger.storage.scribe import Scribe
-from ledger.storage.segments import SIZE_LIMIT, parse_segment
+from ledger.storage.journal.findings import Filed
+from ledger.storage.journal.segments import SIZE_LIMIT, parse_segment
+from ledger.storage.journal.writer import JournalWriter
 
 
 class Synced(NamedTuple):
@@ -22,9 +23,9 @@ class Synced(NamedTuple):
 
 
 class Mirror:
-    def __init__(self, repository: Repository, scribe: Scribe) -> None:
-        self.repository, self.scribe = repository, scribe
-        self.journals, self.store = scribe.journals, scribe.journals.store
+    def __init__(self, repository: Repository, writer: JournalWriter) -> None:
+        self.repository, self.writer = repository, writer
+        self.journals, self.store = writer.journals, writer.journals.store
         self.store.query("CREATE TABLE IF NOT EXISTS synced (name PRIMARY KEY, blob, stat)")
         self.store.query("CREATE TABLE IF NOT EXISTS blobs_read (blob PRIMARY KEY)")
         rows = self.store.query("SELECT name, blob, stat FROM synced")
@@ -35,7 +36,7 @@ class Mirror:
         theirs = _own_journals(site)
         for name in self.synced.keys() - theirs.keys():
             if name in self.journals.sizes and unwanted(name):
-                self.scribe.remove(name)
+                self.writer.remove(name)
         differing = {
             name: item
             for name, item in theirs.items()
@@ -44,15 +45,18 @@ class Mirror:
         }
         for name, text in self._texts(differing):
             if not self.journals.read(name).startswith(text):
-                self.scribe.replace(name, text)
+                self.writer.replace(name, text)
 
-    def glean(self, site: Site, elsewhere: Iterable[Site]) -> None:
-        """Takes in the entries on other branches, and in files with names of someone's choosing."""
+    def glean(self, site: Site, elsewhere: Iterable[Site]) -> Iterator[list[Filed]]:
+        """The entries on other branches, and in files with names of someone's choosing.
+
+        Each file's are given only once, so they must be stored before the next are asked for.
+        """
         known = {item.id for item in _own_journals(site).values()}
         known.update(blob for (blob,) in self.store.query("SELECT blob FROM blobs_read"))
         items = (item for each in (site, *elsewhere) for item in each.journals().values())
         for blob, text in self._texts({item.id: item for item in items if item.id not in known}):
-            self.store.add(parse_segment(text, self.store.holds).entries)
+            yield parse_segment(text, self.store.holds).entries
             self.store.query("INSERT INTO blobs_read VALUES (?)", blob)
 
     def outgoing(

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 
 from ledger.errors import Refusal
-from ledger.storage.findings import Filed
 from ledger.storage.folder import JOURNALS, Folder, is_journal
 from ledger.storage.git.program import GitFailed, GitUnusable
 from ledger.storage.git.remote import Remote
 from ledger.storage.git.repository import Repository
 from ledger.storage.git.sites import Site
-from ledger.storage.segments import parse_segment
+from ledger.storage.journal.findings import Filed
+from ledger.storage.journal.segments import parse_segment
 
 _DIFF = ("--stdin", "-r", "-m", "--always", "--raw", "--numstat", "--no-renames", "-z")
 _COMMIT = re.compile(r"(?:^|(?<=\0))[0-9a-f]{40,64}\0")

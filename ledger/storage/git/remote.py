@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ledger.errors import Refusal, hint
+from ledger.errors import Refusal
+from ledger.steps import ASK, Step
 from ledger.storage.files import expanded
 from ledger.storage.folder import COMPANIONS, is_own
 from ledger.storage.git.program import Git, GitFailed, program, without_password
@@ -91,7 +92,7 @@ class Remote:
                 raise Refusal(
                     f"The remote has a file, {obstacle}, where the campaign's {name} belongs. "
                     "Move that file, or give the campaign an empty repository of its own.",
-                    hint("sync", "--remote", "URL"),
+                    Step("sync", remote=ASK),
                 )
         commit = self.repository.commit(
             f"{self.refs}outgoing",
@@ -158,6 +159,6 @@ def denied(url: str, failure: GitFailed) -> Refusal:
     return Refusal(
         f"{without_password(url)} did not accept your entries. Ask its owner for write access. "
         f"They are safe here, and you can send them as a file. (git said: {failure.said})",
-        hint("sync"),
-        hint("export", "bundle.yaml"),
+        Step("sync"),
+        Step("export", file="bundle.yaml"),
     )

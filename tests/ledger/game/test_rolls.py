@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import pytest
 
-from ledger.game.dice import Dice
-from ledger.game.rolls import roll
+from ledger.game.dice.faces import Dice
+from ledger.game.dice.rolling import roll
 
 
 @pytest.mark.parametrize(

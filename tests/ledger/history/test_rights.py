@@ -2,13 +2,13 @@
 
 import pytest
 
-from ledger.game.haven.trained_goals import TrainTool
-from ledger.game.levels import SkillIncreased
-from ledger.game.newera.practice import Practise
-from ledger.game.rolls import Note
-from ledger.game.sheets import SetSheet
-from ledger.history.members import Admit, member_id
-from ledger.history.rulings import Undo
+from ledger.game.notes import Note
+from ledger.game.sheets.commands import SetSheet
+from ledger.history.membership.commands import Admit, member_id
+from ledger.history.rulings.commands import Undo
+from ledger.systems.haven.trained_goals import TrainTool
+from ledger.systems.newera.levels import SkillIncreased
+from ledger.systems.newera.practice import Practise
 from tests.support.forgery import forge, heads, id_of, stranger
 
 

@@ -7,25 +7,25 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from ledger.errors import Refusal
-from ledger.game.clock import DAY, WEEK
-from ledger.game.dice import Dice
+from ledger.game.dice.faces import Dice
 from ledger.game.digest import digest
-from ledger.game.haven.trained_goals import TrainFeat
-from ledger.game.haven.turns import StartTurn
 from ledger.game.model import FORMAT
-from ledger.game.newera.practice import Practise
-from ledger.game.newera.training import Train
-from ledger.game.settings import Rules
-from ledger.game.sheets import AddCharacter, AddTrainer, SetSheet
-from ledger.game.timekeeping import SetClock, Wait
-from ledger.history.entry import Entry, Throw, canonical, hash_of
+from ledger.game.sheets.commands import AddCharacter, AddTrainer, SetSheet
+from ledger.game.state import Rules
+from ledger.game.time.clock import DAY, WEEK
+from ledger.game.time.timekeeping import SetClock, Wait
+from ledger.history.author_view import AuthorView
+from ledger.history.entry import DiceSource, Entry, canonical, hash_of
 from ledger.history.graph import heads_after, link, node_of
-from ledger.history.hindsight import Hindsight
-from ledger.history.members import Admit, Found, Receipt
+from ledger.history.membership.commands import Admit, Found, Receipt
 from ledger.history.record import command_of
 from ledger.history.replay import History
-from ledger.history.rulings import Amend, Redo, Undo
-from ledger.history.sealed import Answer, IssueChain, hashed, links_from, sealed_seed
+from ledger.history.rulings.commands import Amend, Redo, Undo
+from ledger.history.sealed_dice import Answer, IssueChain, hashed, links_from, sealed_seed
+from ledger.systems.haven.trained_goals import TrainFeat
+from ledger.systems.haven.turns import StartTurn
+from ledger.systems.newera.practice import Practise
+from ledger.systems.newera.training import Train
 
 PLAYERS = ("ana", "bo", "cy")
 LINKS = {name: links_from(name, 64) for name in PLAYERS}
@@ -75,7 +75,7 @@ class Copy:
                 Wait(who, state.game.characters[who].time(state.game.now) + DAY),
             ]
         )
-        dice = Throw(chance.randbytes(8).hex(), self.name) if command.rolls else None
+        dice = DiceSource(chance.randbytes(8).hex(), self.name) if command.rolls else None
         if sealed and dice:
             if any(who in each.characters for each in state.seals.open):
                 return
@@ -175,7 +175,7 @@ def test_every_schedule_ends_with_one_digest_and_every_entry(scale, honest):
         statuses |= {verdict.status for verdict in verdicts.values()}
         assert not honest or statuses == {"applied"}, seed
 
-        hindsight = Hindsight(fresh := History(history.root, history.bodies))
-        list(hindsight.play(fresh.order))
-        assert [lie for node in fresh.order if (lie := hindsight.falsehood(node))] == [], seed
+        author_view = AuthorView(fresh := History(history.root, history.bodies))
+        list(author_view.play(fresh.order))
+        assert [lie for node in fresh.order if (lie := author_view.falsehood(node))] == [], seed
     assert honest or statuses >= {"rejudged", "refused", "undone"}

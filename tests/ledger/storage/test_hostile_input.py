@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from msgspec import Raw
 
 from ledger.errors import Refusal
-from ledger.game.clock import parse_duration, parse_time
-from ledger.game.dice import Dice, parse_faces
-from ledger.game.rolls import roll
-from ledger.storage.segments import parse_segment
-from ledger.storage.yaml_reader import Items, YamlProblem
-from ledger.storage.yaml_writer import flow
+from ledger.game.dice.faces import Dice, parse_faces
+from ledger.game.dice.rolling import roll
+from ledger.game.time.clock import parse_duration, parse_time
+from ledger.storage.journal.segments import parse_segment
+from ledger.storage.journal.yaml_reader import Items, YamlProblem
+from ledger.storage.journal.yaml_writer import flow
 from tests.support.everything import play_everything
 from tests.support.forgery import forge
 

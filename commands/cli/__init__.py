@@ -1,0 +1,1 @@
+"""The `rollbook` command. Each subcommand parses, makes one call, and prints."""

@@ -1,0 +1,52 @@
+"""The entry point, and the one place where anything becomes an exit code."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+
+def main() -> None:
+    gc.disable()  # a command is short and makes few cycles, so collecting only costs time
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: PTH123, SIM115 (it was closed)
+        setattr(sys, name, stream)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = 130
+    gc.freeze()
+    sys.exit(code)
+
+
+def run(words: Sequence[str]) -> int:
+    # Imported here because worker processes import this module too, and need none of it.
+    import typer
+
+    from commands.cli.command_lines import command_line, said
+    from commands.cli.parsing import parse
+    from commands.cli.session import Session
+    from commands.cli.terminal import complain
+    from ledger.errors import Refusal, explained
+
+    try:
+        with explained():
+            invocation = parse(words)
+            if isinstance(invocation, int):
+                return invocation
+            return Session(invocation.directory).perform(invocation.job)
+    except Refusal as refusal:
+        steps, details = map(command_line, refusal.steps), map(said, refusal.details)
+        complain(said(refusal.reason), *steps, details=details)
+        return 1
+    except typer.Abort:
+        complain("Stopped. Nothing was written.")
+        return 1
+    except typer.TyperException as misuse:
+        context = getattr(misuse, "ctx", None)
+        path = context.command_path if context else "rollbook"
+        complain(misuse.format_message(), f"{path} --help")
+        return 2

@@ -1,0 +1,72 @@
+"""The log for other programs: a spreadsheet, and Discord."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from commands.cli.terminal import Line
+from commands.wording import brief, printable, working_lines
+from ledger.history.entry import SHORT
+from projections.entries import EntryView
+
+_COLUMNS = (
+    *("id", "time", "game_time", "author", "roller", "type", "status", "summary", "dice"),
+    *("source", "total", "difficulty", "result", "working", "note"),
+)
+# What a spreadsheet would take for a formula, a number, a date or a truth value.
+_NOT_TEXT = re.compile(
+    r"\s*(?:[=+\-@'#]|[$(.]*[0-9][-+0-9.,:/ e%)]*(?:[ap]m)?$|(?:true|false)\s*$)", re.IGNORECASE
+).match
+_MARKUP = re.compile(r"[\\*_~|`<>\[\]#]")
+
+
+def csv_lines(views: Iterable[EntryView]) -> Iterator[Line]:
+    rows = [_csv_row(_cells(view)) for view in views]
+    # Excel reads UTF-8 only after a byte order mark, which other readers can trip on.
+    mark = "" if all(row.isascii() for row in rows) else "\ufeff"
+    yield from (Line(row, hang=None) for row in (mark + _csv_row(_COLUMNS), *rows))
+
+
+def as_text(text: str) -> str:
+    """A cell that a spreadsheet leaves as text, by the leading apostrophe that they all know."""
+    text = printable(text)
+    return f"'{text}" if _NOT_TEXT(text) else text
+
+
+def markdown_lines(views: Iterable[EntryView]) -> Iterator[Line]:
+    day = ""
+    for view in views:
+        if day != (day := view.time[:10]):
+            yield Line(f"**{_escaped(day)}**", hang=None)
+        yield Line(f"- `{view.id[:SHORT]}` {_escaped(f'{view.author}: {brief(view)}')}", hang=None)
+
+
+def _cells(view: EntryView) -> list[object]:
+    words = (view.game_time, view.author, view.roller, view.type, view.status, view.summary)
+    return [
+        view.id,
+        as_text(view.time),
+        *map(as_text, words),
+        " ".join(f"d{die.sides}={die.face}" for die in view.dice),
+        " ".join(dict.fromkeys(die.source for die in view.dice)),
+        as_text(view.total) if isinstance(view.total, str) else view.total,
+        view.difficulty,
+        view.result,
+        as_text(
+            "; ".join(" ".join(line.split()) for line in working_lines(view.working)).replace(
+                "→", "to"
+            )
+        ),
+        as_text(view.note or (str(view.command.get("text", "")) if view.type == "note" else "")),
+    ]
+
+
+def _csv_row(cells: Iterable[object]) -> str:
+    csv.writer(text := io.StringIO(), lineterminator="").writerow(cells)
+    return text.getvalue()
+
+
+def _escaped(text: str) -> str:
+    # No escape stops Discord from reading @everyone as a ping, but an invisible space does.
+    return _MARKUP.sub(r"\\\g<0>", printable(text)).replace("@", "@\u200b")

@@ -1,0 +1,1 @@
+"""The subcommands, by topic. `commands.cli.menu` says which is where."""

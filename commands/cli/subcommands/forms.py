@@ -1,0 +1,125 @@
+"""A subcommand for each form that a rule system has, and one that weighs it."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from inspect import Parameter, Signature
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from commands import odds, play
+from commands.cli.command_lines import said, spelled
+from commands.cli.jobs import Declared
+from commands.cli.options import During, RolledBy, RollRest, Sealed, TypedFaces, argument, option
+from commands.cli.render.chances import odds_lines
+from commands.cli.render.entries import entry_lines, entry_reply
+from commands.cli.reply import Reply
+from commands.cli.session import Session
+from commands.importers.text import read_text
+from ledger.game.forms import Ask, Form
+from ledger.steps import Option, Step
+
+Times = Annotated[
+    int | None, option("--times", "N", "Repeat, waiting out limits, until the span ends.")
+]
+Turns = Annotated[int, option("--turns", "N", "How many turns to look ahead. Default: 5.")]
+File = Annotated[Path | None, option("--file", "FILE", "A file that holds that.")]
+
+
+def _rolling(
+    during: During = "",
+    dice: TypedFaces = None,
+    roll_rest: RollRest = False,
+    sealed: Sealed = False,
+    rolled_by: RolledBy = "",
+    times: Times = None,
+) -> None:
+    """The options of an action that rolls. Only one that repeats has the last."""
+
+
+def _looking_ahead(turns: Turns = 5) -> None:
+    """The option of the odds of an action that takes a turn."""
+
+
+def entering(form: Form) -> Declared:
+    def enter(session: Session, **values: Any) -> Reply:
+        inputs = _inputs(form, values)
+        if not form.command.rolls:
+            return entry_reply(play.act(session.actor, form.name, inputs))
+        dice = session.dice(*(values[n] for n in ("dice", "roll_rest", "sealed", "rolled_by")))
+        if (times := values.get("times")) is None:
+            return entry_reply(play.act(session.actor, form.name, inputs, dice, values["during"]))
+        views, stopped = play.repeat(
+            session.actor, form.name, inputs, times, dice, values["during"]
+        )
+        return Reply(views, chain.from_iterable(map(entry_lines, views)), remark=stopped)
+
+    more = _parameters_of(_rolling)[: None if form.repeats else -1] if form.command.rolls else []
+    step = Step(form.name, **form.example)
+    return _declared(enter, form, more, step, writes=True, summary=inspect.getdoc(form.build) or "")
+
+
+def weighing(form: Form) -> Declared:
+    def weigh(session: Session, **values: Any) -> Reply:
+        inputs = _inputs(form, values)
+        chances = odds.of_action(session.actor, form.name, inputs, **values)
+        return Reply(chances, odds_lines(chances))
+
+    aim = re.split(r"[.,]| \(", inspect.getdoc(form.build) or "")[0]
+    more = _parameters_of(_looking_ahead) if form.command.under == "turn" else []
+    step = Step(f"odds {form.name}", **{k: v for k, v in form.example.items() if k != "dice"})
+    summary = f"The chances if you {aim[:1].lower()}{aim[1:]}."
+    return _declared(weigh, form, more, step, writes=False, summary=summary)
+
+
+def _declared(
+    function: Callable[..., Reply],
+    form: Form,
+    more: list[Parameter],
+    example: Step,
+    *,
+    writes: bool,
+    summary: str,
+) -> Declared:
+    own = [each for parameter, ask in _asked(form) for each in _parameters(parameter, ask)]
+    session = Parameter("session", Parameter.POSITIONAL_ONLY)
+    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*own, *more)]
+    function.__signature__ = Signature([session, *parameters])  # type: ignore[attr-defined]
+    positional = {each.name for each, _ in _asked(form) if each.kind != each.KEYWORD_ONLY}
+    inputs = ((None if n in positional else said(Option(n)), "", n, False) for n in example.values)
+    return Declared(function, True, writes, summary, spelled(example, inputs))
+
+
+def _asked(form: Form) -> list[tuple[Parameter, Ask]]:
+    return [(each, each.annotation.__metadata__[0]) for each in _parameters_of(form.build)[1:]]
+
+
+@cache
+def _parameters_of(function: Callable[..., object]) -> list[Parameter]:
+    return list(inspect.signature(function).parameters.values())
+
+
+def _parameters(parameter: Parameter, ask: Ask) -> Iterator[Parameter]:
+    """A keyword-only input is an option. Long text can be given in a file instead."""
+    kind, about = parameter.annotation.__origin__, (ask.label, ask.about, ask.names)
+    named = parameter.kind == parameter.KEYWORD_ONLY
+    info = option(said(Option(parameter.name)), *about) if named else argument(*about)
+    if ask.long:
+        yield parameter.replace(annotation=Annotated[str | None, info], default=None)
+        yield parameter.replace(name="file", annotation=File, default=None)
+    else:
+        yield parameter.replace(annotation=Annotated[kind, info])
+
+
+def _inputs(form: Form, values: dict[str, Any]) -> dict[str, object]:
+    """Takes the form's own out of `values`."""
+    inputs = {each.name: values.pop(each.name) for each, _ in _asked(form)}
+    for name in (each.name for each, ask in _asked(form) if ask.long):
+        if (inputs[name] is None) == ((file := values.pop("file")) is None):
+            raise typer.BadParameter(f"give the {name} with either {said(Option(name))} or --file.")
+        inputs[name] = read_text(file).strip() if file else inputs[name]
+    return inputs

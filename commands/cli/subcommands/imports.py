@@ -1,0 +1,95 @@
+"""Importing characters and rolls."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from commands.characters import template as character_template
+from commands.cli.command_lines import to_take
+from commands.cli.jobs import reads_alone, writes
+from commands.cli.options import argument, flag, option
+from commands.cli.render.entries import brief_line
+from commands.cli.reply import Reply
+from commands.cli.session import Session
+from commands.cli.terminal import Line, Lines, columns
+from commands.imports import import_characters, import_rolls
+from commands.outputs import write_lines
+from ledger.game.words import count
+from ledger.steps import Step
+
+Ignored = Annotated[
+    list[str] | None, option("--ignore", "COLUMN", "A column to leave out. Repeat it for more.")
+]
+WhichSheet = Annotated[str, option("--sheet", "NAME", "Which sheet of a workbook.")]
+
+
+@writes
+def characters(
+    session: Session,
+    file: Annotated[Path, argument("FILE", "CSV, xlsx, YAML, or an actor from Foundry.")],
+    ignore: Ignored = None,
+    sheet: WhichSheet = "",
+) -> Reply:
+    """Add characters from a file: all of them, or none.
+
+    rollbook character import party.csv
+    """
+    views = import_characters(session.actor, file, ignore or (), sheet)
+    stay = " New members stay." if any(view.type == "add-member" for view in views) else ""
+    return Reply(
+        views, [*map(brief_line, views), f"rollbook undo takes the characters back.{stay}"]
+    )
+
+
+@reads_alone
+def template(
+    session: Session,
+    file: Annotated[Path | None, argument("FILE", "Write a CSV file to fill in.")] = None,
+    csv: Annotated[bool, flag("--csv", "Print a header row to fill in.")] = False,
+) -> Reply:
+    """List every sheet key, or start a spreadsheet of characters.
+
+    rollbook character template party.csv
+    """
+    keys, usual, stems = character_template()
+    if file:
+        write_lines(session.visitor, file, [",".join(usual)])
+        text = f"Wrote {file}. Put a character on each row, and then:"
+        return Reply({"file": str(file)}, [text, to_take(Step("character import", file=file))])
+    lines: Lines = [
+        "Use these as KEY=VALUE, or as a spreadsheet's columns beside name. Capitals stand for a "
+        "name of your choice.",
+        *columns(keys.items()),
+        stems,
+    ]
+    return Reply(
+        {"keys": keys, "columns": usual}, [Line(",".join(usual), hang=None)] if csv else lines
+    )
+
+
+@writes
+def rolls(
+    session: Session,
+    file: Annotated[
+        Path, argument("FILE", "Foundry's messages.db or folder, a Roll20 page, CSV or xlsx.")
+    ],
+    ignore: Ignored = None,
+    sheet: WhichSheet = "",
+) -> Reply:
+    """Add rolls made elsewhere, for the record and for fairness.
+
+    rollbook rolls import messages.db
+    """
+    tally = import_rolls(session.actor, file, ignore or (), sheet)
+    return Reply(tally, _tally_lines(tally.added, tally.known, tally.skipped))
+
+
+def _tally_lines(added: int, known: int, skipped: int) -> Iterator[str]:
+    yield f"Added {count(added, 'roll')}."
+    if known:
+        yield (
+            f"Left out {known:,} that the ledger already has. (A spreadsheet's row with no id or "
+            "date is known by its who, die, face and note.)"
+        )
+    if skipped:
+        yield f"Skipped {skipped:,}: private, without dice, or past the limits."

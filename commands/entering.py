@@ -1,0 +1,100 @@
+"""What all the use cases that write have in common: one command in, and its entry's view out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from commands.actor import Request
+from commands.messages import Question
+from ledger.game.model import Command, Contingent
+from ledger.game.system import systems_of
+from ledger.game.time.clock import TRACKS
+from ledger.history.graph import stamped_id
+from ledger.steps import Option, Phrase
+from ledger.writing.hidden_tables import owed_reveals
+from ledger.writing.rolls import DiceChoice, submit_roll
+from projections.entries import EntryView, Judged
+from projections.lookup import entry_named
+
+
+class Rehearsed(Exception):
+    """A rehearsal has checked all that it can of this command."""
+
+
+class Unforeseeable(Rehearsed):
+    """A rehearsal cannot tell what the game is like after this command."""
+
+
+def submit(request: Request, command: Command, during: str = "") -> str:
+    """For a command that rolls no dice. Returns its entry's id."""
+    with _checked(request, command):
+        return request.author.submit(command, request.note, period(request, command, during))
+
+
+def submit_with_dice(request: Request, command: Command, how: DiceChoice, during: str = "") -> str:
+    with _checked(request, command):
+        began = period(request, command, during)
+        id, events = submit_roll(
+            request.author, command, resolved(request, how), request.note, began
+        )
+    for event in events:
+        if loss := event.loss(request.game):
+            request.confirm(Question(loss))
+    return id
+
+
+def enter(request: Request, command: Command, during: str = "") -> EntryView:
+    return seen_by(request, submit(request, command, during)).view()
+
+
+def seen_by(request: Request, id: str) -> Judged:
+    """An entry, with any hidden row in it that this actor can read."""
+    if request.campaign.unforeseen is not None:
+        raise Rehearsed
+    return with_rows(request, Judged.of(request.timeline, id))
+
+
+def with_rows(request: Request, each: Judged) -> Judged:
+    if request.author.is_gm and each.hidden_rows():
+        each.rows = {row.hash: row.text for row in owed_reveals(request.author, request.game)}
+    return each
+
+
+def resolved(request: Request, how: DiceChoice) -> DiceChoice:
+    """With the roller's id in place of their name."""
+    return how._replace(by=request.game.member_named(how.by)) if how.by else how
+
+
+def period(request: Request, command: Command, during: str) -> str:
+    """The entry that began the period of `during`, on the track that a command is under."""
+    if not during:
+        return ""
+    seen = entry_named(request.timeline, during).seen
+    if not command.under:
+        unused = Phrase(
+            "{} makes no difference to this, which takes no game time.", Option("during")
+        )
+        request.warn([unused])
+        return ""
+    return stamped_id(seen[TRACKS.index(command.under)]) or request.folder.campaign
+
+
+def stop_if_rehearsing(request: Request) -> None:
+    """For a command that rewrites the past, which a rehearsal does not hold."""
+    if request.campaign.unforeseen is not None:
+        raise Unforeseeable
+
+
+@contextmanager
+def _checked(request: Request, command: Command) -> Iterator[None]:
+    """Asks about slips of the finger, once the command is known to be allowed."""
+    game = request.game
+    unforeseen = (request.campaign.unforeseen or set()).intersection(command.characters())
+    doubts = [doubt for system in systems_of(game) for doubt in system.slips(game, command)]
+    try:
+        yield
+    except Contingent:
+        if unforeseen:
+            raise Rehearsed from None
+        raise
+    for doubt in doubts:
+        request.confirm(Question(doubt))

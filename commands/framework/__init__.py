@@ -1,1 +1,0 @@
-"""What all subcommands share: parsing, opening the campaign, asking, and printing."""

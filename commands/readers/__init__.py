@@ -1,1 +1,0 @@
-"""Readers for what people type and for the files that they bring."""

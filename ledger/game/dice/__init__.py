@@ -1,0 +1,1 @@
+"""Dice: where their faces come from, and free rolls of them."""

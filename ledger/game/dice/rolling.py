@@ -1,0 +1,81 @@
+"""Rolling an expression."""
+
+import operator
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from ledger.errors import Refusal
+from ledger.game.dice.expression import Expression, Group, Operation, among, parse
+from ledger.game.dice.faces import SIDES_LIMIT, Dice, Die
+from ledger.game.model import Event, Stored
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+}
+TOTAL_LIMIT = 2**53
+
+
+class RolledGroup(Stored, frozen=True):
+    """The faces of one group of dice, as rolled. `dropped` are positions in `faces`."""
+
+    sides: Annotated[int, Meta(ge=1, le=SIDES_LIMIT)]
+    faces: tuple[int, ...]
+    dropped: tuple[int, ...] = ()
+    low: Annotated[int, Meta(ge=-1, le=1)] = 1
+
+
+class DiceEvent(Event, frozen=True):
+    expression: str
+    thrown: tuple[RolledGroup, ...]
+
+    def dice(self) -> list[Die]:
+        return [Die(each.sides, face, each.low) for each in self.thrown for face in each.faces]
+
+
+class Rolled(DiceEvent, frozen=True, tag="rolled"):
+    total: int
+
+
+def roll(text: str, dice: Dice) -> Rolled:
+    thrown: list[RolledGroup] = []
+
+    def value(expression: Expression) -> int:
+        match expression:
+            case Operation(sign, left, right):
+                return int(OPERATORS[sign](value(left), value(right)))
+            case Group():
+                thrown.append(each := _roll_group(expression, dice))
+                return sum(each.faces) - sum(each.faces[index] for index in each.dropped)
+            case _:
+                return expression
+
+    total = value(parse(text))
+    if abs(total) >= TOTAL_LIMIT:
+        raise Refusal("That total is too large to record. Use smaller numbers.")
+    return Rolled(text, tuple(thrown), total)
+
+
+def _roll_group(group: Group, dice: Dice) -> RolledGroup:
+    """Rolls the group's dice, then in turn each reroll and extra die that they call for."""
+    faces: list[int] = []
+    standing: list[int] = []
+    rerolled_once = [False] * group.number  # one item for each die still to roll, or rolled
+    for index, again in enumerate(rerolled_once):
+        faces.append(face := dice.roll(group.sides, group.low))
+        if among(face, group.reroll):
+            rerolled_once.append(again)
+        elif not again and among(face, group.reroll_once):
+            rerolled_once.append(True)
+        else:
+            standing.append(index)
+            if among(face, group.explode):
+                rerolled_once.append(False)
+
+    standing.sort(key=faces.__getitem__)
+    kept = {standing[rank] for rank in group.kept(len(standing))}
+    dropped = tuple(index for index in range(len(faces)) if index not in kept)
+    return RolledGroup(group.sides, tuple(faces), dropped, group.low)

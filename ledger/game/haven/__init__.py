@@ -1,1 +1,0 @@
-"""The Haven rules: one action a turn, towards a goal."""

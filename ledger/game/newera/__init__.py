@@ -1,1 +1,0 @@
-"""The downtime rules of New Era: Sol 366."""

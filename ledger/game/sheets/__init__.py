@@ -1,0 +1,1 @@
+"""Sheets: what they can hold, and the GM's changes to them."""

@@ -1,0 +1,1 @@
+"""Game time: the clock, turns, and the time that characters spend."""

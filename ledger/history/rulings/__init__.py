@@ -1,0 +1,1 @@
+"""Rulings and disputes, and what they leave standing."""

@@ -1,0 +1,208 @@
+"""The timeline's tables, and the ways to read them that judging needs."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ledger.game.time.clock import Moment
+from ledger.history.catalog import read_command, read_events
+from ledger.history.entry import Entry, read_entry
+from ledger.history.graph import Node, node_of
+from ledger.history.judge import Judge, State
+from ledger.history.membership.roster import Roster
+from ledger.history.rulings.commands import UNRULED, Standing
+from ledger.history.verdict import Verdict
+
+# `entries` and `mentions` only grow. The rest is keyed by place, so that a rewind is a deletion.
+# An entry with no row in `verdicts` is ordinary: applied on time, exactly as recorded.
+SCHEMA = """
+CREATE TABLE head (stamp, head, state);
+CREATE TABLE entries (arrival INTEGER PRIMARY KEY, id TEXT UNIQUE, body);
+CREATE TABLE mentions (subject TEXT, arrival INTEGER, PRIMARY KEY (subject, arrival)) WITHOUT ROWID;
+CREATE TABLE places (
+    place INTEGER PRIMARY KEY, arrival INTEGER UNIQUE, kind TEXT,
+    depth, admissions, member, gm, seen, objection, format
+);
+CREATE INDEX places_by_kind ON places (kind);
+CREATE TABLE standings (
+    target INTEGER, place INTEGER, entry TEXT, standing, accepted, direct, by_gm,
+    PRIMARY KEY (target, place)
+) WITHOUT ROWID;
+CREATE INDEX standings_by_entry ON standings (entry, place);
+CREATE INDEX standings_by_place ON standings (place);
+CREATE TABLE verdicts (
+    place INTEGER, entry TEXT, status, events, reason, late, answer, moved, fitted, outcome,
+    PRIMARY KEY (place, entry)
+);
+CREATE INDEX verdicts_by_entry ON verdicts (entry, place);
+CREATE INDEX verdicts_by_status ON verdicts (status, place);
+CREATE TABLE concerns (place INTEGER, entry TEXT, text, PRIMARY KEY (place, entry));
+CREATE TABLE times (place INTEGER PRIMARY KEY, time INTEGER);
+CREATE TABLE moments (place INTEGER PRIMARY KEY, entry TEXT UNIQUE, moment);
+CREATE TABLE checkpoints (place INTEGER PRIMARY KEY, state);
+"""
+_NODE = "id, body, place, depth, admissions, member, gm, seen, objection, format"
+_VERDICT = "entry, status, events, reason, late, answer, moved, fitted"
+CURRENT = """NOT EXISTS (
+    SELECT 1 FROM verdicts later WHERE later.entry = verdicts.entry AND later.place > verdicts.place
+)"""
+# A + before another test of `place` keeps SQLite on this short way in.
+MENTIONING = (
+    "place IN (SELECT place FROM mentions CROSS JOIN places USING (arrival) WHERE subject = ?)"
+)
+END = 2**62  # a place after every entry
+
+
+class Head(Struct):
+    """Where the timeline has got to."""
+
+    roster: Roster
+    followed: int = 0  # the tracking record: the last arrival taken from the store
+    last: str = ""  # that entry's id
+    placed: int = 0
+    admissions: int = 0
+    heads: list[str] = []
+    waiting: list[int] = []  # arrivals
+    missing: set[str] = set()  # the parents that they wait for
+
+
+class Index:
+    def __init__(self, database: sqlite3.Connection, head: Head) -> None:
+        self.database = database
+        self.head = head
+
+    def query(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self.database.execute(sql, values)
+
+    def value(self, sql: str, *values: object) -> Any:
+        row = self.query(sql, *values).fetchone()
+        return row[0] if row else None
+
+    def placed(self, where: str = "1", *values: object) -> Iterator[tuple[Node, bytes]]:
+        """Nodes with their bodies. Only this package passes SQL to it."""
+        sql = f"SELECT {_NODE} FROM places JOIN entries USING (arrival) WHERE {where}"
+        for row in self.query(sql, *values):
+            id, body, place, depth, admissions, member, gm, seen, objection, format = row
+            node = node_of(id, body)
+            node.place, node.depth, node.admissions = place, depth, int(admissions, 16)
+            node.member, node.gm, node.objection = member, bool(gm), objection
+            node.seen, node.format = tuple(seen.split(" ")), format
+            yield node, body
+
+    def nodes(self, where: str = "1", *values: object) -> Iterator[Node]:
+        return (node for node, _ in self.placed(where, *values))
+
+    def node(self, id: str) -> Node | None:
+        return next(self.nodes("id = ?", id), None)
+
+    def place(self, id: str) -> int | None:
+        sql = "SELECT place FROM places JOIN entries USING (arrival) WHERE id = ?"
+        place: int | None = self.value(sql, id)
+        return place
+
+    def entry(self, id: str) -> Entry:
+        return read_entry(self.value("SELECT body FROM entries WHERE id = ?", id))
+
+    def arrival(self, id: str) -> int | None:
+        arrival: int | None = self.value("SELECT arrival FROM entries WHERE id = ?", id)
+        return arrival
+
+    def of_kind(self, *kinds: str) -> Iterator[Node]:
+        return self.nodes(f"kind IN ({', '.join('?' * len(kinds))}) ORDER BY place", *kinds)
+
+    def latest_by(self, member: str, kind: str | None = None) -> Iterator[Node]:
+        """A member's entries, from the last back."""
+        if kind:
+            return self.nodes("kind = ? AND member = ? ORDER BY place DESC", kind, member)
+        return self.nodes("member = ? ORDER BY place DESC", member)
+
+    def before(self, place: int) -> Iterator[Node]:
+        """From the last back."""
+        return self.nodes("place < ? ORDER BY place DESC", place)
+
+    def about(self, subject: str, after: int = -1, before: int = END) -> Iterator[Node]:
+        """The entries filed under a subject, in order."""
+        where = f"{MENTIONING} AND +place > ? AND +place < ? ORDER BY place"
+        return self.nodes(where, subject, after, before)
+
+    def naming(self, character: str, after: int, before: int) -> Iterator[Node]:
+        for node in self.about(character, after, before):
+            command = read_command(node.kind, self.entry(node.id).command, node.format)
+            if command and character in command.characters():
+                yield node
+
+    def unsettled(self) -> Iterator[Node]:
+        """What no GM has seen."""
+        last = "SELECT place FROM places WHERE gm ORDER BY place DESC LIMIT 1"
+        return self.nodes(f"place > coalesce(({last}), -1) ORDER BY place")
+
+    def moment_after(self, id: str) -> Moment | None:
+        moment = self.value("SELECT moment FROM moments WHERE entry = ?", id)
+        return msgspec.json.decode(moment, type=Moment) if moment else None
+
+    def latest_moments(self) -> Iterator[Moment]:
+        """After each move of the clock or the turn, from the last back."""
+        for (moment,) in self.query("SELECT moment FROM moments ORDER BY place DESC"):
+            yield msgspec.json.decode(moment, type=Moment)
+
+    def standing(self, id: str) -> Standing:
+        sql = "SELECT standing FROM standings WHERE entry = ? ORDER BY place DESC LIMIT 1"
+        standing = self.value(sql, id)
+        return _read_standing(standing) if standing else UNRULED
+
+    def verdict(self, id: str) -> Verdict | None:
+        """None for an ordinary entry."""
+        return self.verdicts("entry = ?", id).get(id)
+
+    def verdicts(self, where: str, *values: object) -> dict[str, Verdict]:
+        """By entry. A sealed action has a row where it is declared, and a later one that counts."""
+        rows = self.query(f"SELECT {_VERDICT} FROM verdicts WHERE {where} ORDER BY place", *values)
+        return {
+            entry: Verdict(
+                *(entry, status, read_events(events) or (), reason, bool(late), answer),
+                moved=moved,
+                fitted=fitted and read_events(fitted),
+            )
+            for entry, status, events, reason, late, answer, moved, fitted in rows
+        }
+
+    def departures(self, start: int) -> dict[str, Verdict]:
+        """The verdicts from a place on that differ from what was recorded."""
+        where = f"(+status NOT IN ('applied', 'pending') OR moved) AND place >= ? AND {CURRENT}"
+        return self.verdicts(where, start)
+
+    def checkpoint(self, place: int) -> tuple[int, State]:
+        """The last checkpoint at or before a place: the state before that entry was judged."""
+        sql = "SELECT place, state FROM checkpoints WHERE place <= ? ORDER BY place DESC LIMIT 1"
+        row = self.query(sql, place).fetchone()
+        return (row[0], State.unpacked(row[1])) if row else (0, State())
+
+    def judge_from(
+        self, start: int, state: State, known: int = END, also: Mapping[str, Standing] | None = None
+    ) -> Judge:
+        """A judge for the entries from `start`, who has heard the rulings before `known`."""
+        declared = (self.node(each.entry) for each in state.seals.open)
+        oldest = min([start, *(node.place for node in declared if node)])
+        sql = "SELECT entry, standing FROM standings WHERE target >= ? AND +place < ?"
+        rows = self.query(f"{sql} ORDER BY target, place", oldest, known)
+        standings = {entry: _read_standing(standing) for entry, standing in rows}
+        return Judge(state, self, standings | dict(also or {}))
+
+    def between(self, start: int, stop: int = END) -> Iterator[tuple[Node, Entry]]:
+        for node, body in self.placed("place >= ? AND place < ? ORDER BY place", start, stop):
+            yield node, read_entry(body)
+
+    def state_before(self, stop: int, known: int = END) -> State:
+        """The state before a place, without the rulings made from the place `known` on."""
+        overruled = self.value("SELECT min(target) FROM standings WHERE place >= ?", known)
+        start, state = self.checkpoint(stop if overruled is None else min(stop, overruled))
+        judge = self.judge_from(start, state, known)
+        for node, entry in self.between(start, stop):
+            judge.judge(node, entry)
+        return state
+
+
+_read_standing = msgspec.json.Decoder(Standing).decode

@@ -1,0 +1,87 @@
+"""Fitting new entries into the timeline's order, disturbing as little of it as they must."""
+
+from copy import copy
+from functools import cache
+
+from ledger.history.graph import ADMISSIONS, Node, heads_after, link, node_of, order, rank
+from ledger.history.membership.roster import ROSTER_KINDS, build_roster
+from ledger.history.record import command_of
+from ledger.storage.timeline.index import Index
+
+
+def arrange(index: Index, new: list[Node], arrivals: dict[str, int]) -> tuple[int, list[Node]]:
+    """The first place that changes, and the order from there. Updates the index's head.
+
+    `arrivals` has each new entry's arrival number, and gains those of the others returned.
+    """
+    head, placed = index.head, cache(index.node)
+    if head.missing.intersection(arrivals):
+        for arrival in head.waiting:
+            id, body = index.query(
+                "SELECT id, body FROM entries WHERE arrival = ?", arrival
+            ).fetchone()
+            new.append(node_of(id, body))
+            arrivals[id] = arrival
+        head.waiting, head.missing = [], set()
+
+    linked = link(new, placed if head.placed else lambda _: None, head.admissions)
+    head.admissions += sum(node.kind in ADMISSIONS for node in linked.values())
+    for node in new:
+        if node.id not in linked:
+            head.waiting.append(arrivals[node.id])
+            head.missing.update(
+                id for id in node.parents if id not in arrivals and not index.arrival(id)
+            )
+
+    cut, old, nodes = _authorise(index, linked)
+    ordered = order(nodes)
+    same = 0
+    for was, now in zip(old, ordered, strict=False):
+        if _footing(was) != _footing(now):
+            break
+        same += 1
+    for place, node in enumerate(ordered, cut):
+        node.place = place
+    head.placed = cut + len(ordered)
+    sql = "SELECT id, arrival FROM places JOIN entries USING (arrival) WHERE place >= ?"
+    arrivals.update(index.query(sql, cut + same))
+    return cut + same, ordered[same:]
+
+
+def _authorise(index: Index, linked: dict[str, Node]) -> tuple[int, list[Node], list[Node]]:
+    """A place before which nothing changes, the old order from there, and all that now follows."""
+    head, placed = index.head, cache(index.node)
+    changes = [node for node in linked.values() if node.kind in ROSTER_KINDS]
+    membership = [*index.of_kind(*ROSTER_KINDS), *changes] if changes else []
+    # Admissions only ever add, but a removal reaches back to entries that already have a place.
+    everything = any(node.kind == "remove" for node in membership)
+    old = list(index.nodes("1 ORDER BY place")) if everything else []
+    if everything:
+        linked = {node.id: copy(node) for node in old} | linked
+        head.heads = []
+
+    def known(id: str) -> Node | None:
+        return linked.get(id) or placed(id)
+
+    kept: set[str] = set()
+    if changes:
+        commands = [(node, command_of(index, node)) for node in membership]
+        head.roster, kept = build_roster(head.roster.root, commands, known)
+    head.roster.authorise(linked.values(), known, kept)
+    head.heads = heads_after(head.heads, linked.values())
+    if everything:
+        return 0, old, list(linked.values())
+
+    earliest = min((rank(node) for node in linked.values() if node.gm), default=(2**62, ""))
+    sql = """SELECT place FROM places CROSS JOIN entries USING (arrival)
+        WHERE gm AND (depth, id) < (?, ?) ORDER BY place DESC LIMIT 1"""
+    settled = index.value(sql, *earliest)
+    cut = 0 if settled is None else settled + 1
+    old = list(index.nodes("place >= ? ORDER BY place", cut))
+    return cut, old, [*old, *linked.values()]
+
+
+def _footing(node: Node) -> tuple[object, ...]:
+    """All that judging takes from the passes before it. Rulings' objections follow from it."""
+    objection = (node.kind in ROSTER_KINDS or not node.member) and node.objection
+    return node.id, node.member, node.gm, node.seen, node.format, objection

@@ -1,0 +1,8 @@
+"""The rule systems that come with Rollbook. Nothing outside this package names any of them."""
+
+from ledger.game.registry import register
+from ledger.systems.haven import Haven
+from ledger.systems.newera import NewEra
+
+register(NewEra())
+register(Haven())

@@ -1,0 +1,114 @@
+"""Both sides of sealed dice: a player's declaration, and a GM's chains and answers."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ledger import outside
+from ledger.author import Author, Draft
+from ledger.errors import Refusal
+from ledger.game.dice.faces import Dice
+from ledger.game.model import Event
+from ledger.history.entry import SHORT, DiceSource
+from ledger.history.judge import Judge, State
+from ledger.history.membership.device import Key
+from ledger.history.record import command_of
+from ledger.history.sealed_dice import (
+    CHAIN_LENGTH,
+    Answer,
+    Chain,
+    IssueChain,
+    hashed,
+    links_from,
+    sealed_seed,
+)
+from ledger.steps import Option, Phrase, Step
+
+
+def next_link(author: Author, source: DiceSource) -> DiceSource:
+    if author.is_gm:
+        raise Refusal(
+            Phrase(
+                "Sealed dice take two: a player declares on their own device, and a GM answers. "
+                "As a GM, leave out {}.",
+                Option("sealed"),
+            )
+        )
+    for id, chain in _usable(author, author.device).items():
+        return replace(source, chain=id, link=chain.spent)
+    raise Refusal(
+        "This device has no sealed dice left. The GM's next sync issues more.", Step("sync")
+    )
+
+
+def foresee(author: Author, draft: Draft) -> list[Event]:
+    """What a declaration might bring, once those before it have had their certain effects.
+
+    This refuses early what would be refused whatever the dice, so that no link is wasted on it.
+    """
+    state = State.unpacked(author.timeline.state.packed())
+    judge = Judge(state, author.timeline, {})
+    for each in state.seals.open:
+        if set(each.characters).intersection(draft.command.characters()):
+            with suppress(Refusal):
+                for event in judge.decide(*_declared(author, each.entry), Dice("any"))[0]:
+                    if event.certain:
+                        event.apply(state.game, each.entry[:SHORT])
+    return judge.decide(*draft, Dice("any"))[0]
+
+
+def renew_chains(author: Author) -> list[str]:
+    """Issues a chain to each player's device that has less than half of one left."""
+    roster, issued = author.campaign.roster, []
+    for device in sorted(roster.grants):
+        grant = roster.grant_of(device)
+        left = sum(chain.length - chain.spent for chain in _usable(author, device).values())
+        if grant and not grant.gm and left < CHAIN_LENGTH // 2:
+            salt = outside.random_bytes(16).hex()
+            end = hashed(_links(author.key, salt, CHAIN_LENGTH)[0])
+            issued.append(author.submit(IssueChain(device, salt, end, CHAIN_LENGTH)))
+    return issued
+
+
+def answer_declarations(author: Author) -> list[str]:
+    """Answers, in order, every declaration on this device's chains. Returns the declarations."""
+    timeline, answered = author.timeline, []
+    links: dict[str, list[str]] = {}
+    for each in list(timeline.state.seals.open):
+        if timeline.state.seals.chains[each.chain].keeper != author.device:
+            continue
+        if each.chain not in links:
+            issued = _declared(author, each.chain).command
+            assert isinstance(issued, IssueChain)
+            links[each.chain] = _links(author.key, issued.salt, issued.length)
+        link = links[each.chain][each.link]
+        try:
+            events = author.decide(
+                _declared(author, each.entry), Dice(sealed_seed(link, each.entry))
+            )
+        except Refusal:
+            events = []
+        author.propose(author.draft(Answer(each.entry, link)), events)
+        answered.append(each.entry)
+    return answered
+
+
+def _usable(author: Author, device: str) -> dict[str, Chain]:
+    removed = author.campaign.roster.removed
+    return {
+        id: chain
+        for id, chain in author.timeline.state.seals.chains.items()
+        if chain.device == device and chain.spent < chain.length and chain.keeper not in removed
+    }
+
+
+def _declared(author: Author, id: str) -> Draft:
+    node = author.timeline.node(id)
+    assert node is not None
+    command = command_of(author.timeline, node)
+    assert command is not None
+    return Draft(node, author.timeline.entry(id), command)
+
+
+def _links(key: Key, salt: str, length: int) -> list[str]:
+    return links_from(key.derive(f"chain:{salt}").hex(), length)

@@ -1,0 +1,1 @@
+"""Whether anyone's dice are out of the ordinary."""

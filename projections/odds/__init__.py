@@ -1,0 +1,1 @@
+"""Exact chances, of an action or of a roll."""

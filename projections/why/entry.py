@@ -1,0 +1,156 @@
+"""Why an entry came out as it did: all that a GM needs to settle an argument about it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from msgspec import Struct
+
+from ledger.campaign import Campaign
+from ledger.errors import Refusal
+from ledger.game.registry import SYSTEMS
+from ledger.game.settings import all_settings, format_setting
+from ledger.game.state import Game
+from ledger.game.system import turn_name
+from ledger.game.time.clock import format_time
+from ledger.game.views import Input
+from ledger.history.entry import SHORT
+from ledger.history.graph import unseen_by
+from ledger.history.judge import State
+from ledger.history.membership.device import fingerprint
+from ledger.history.rulings.commands import RULING_KINDS, Ruling
+from ledger.history.sealed_dice import Answer, IssueChain, hashed
+from ledger.history.verdict import UNSETTLING
+from ledger.storage.timeline.timeline import Timeline
+from projections.contrast import contrast
+from projections.entries import EntryView, Judged, view_of
+
+# The commands that can change the outcome of an entry without naming its character.
+_GENERAL = ("set-rule", "define", "add-table", "remove-trainer", "add-character", "add-trainer")
+
+
+class Proof(Struct):
+    chain: str
+    chain_end: str
+    index: int
+    answer: str | None
+    link: str | None
+    seed: str | None
+    holds: bool | None  # whether the link hashes to the chain's end
+
+
+class Explanation(Struct):
+    entry: EntryView
+    device: str
+    file: str
+    under: str
+    rule: str
+    settings: list[Input]
+    inputs: list[Input]
+    recorded: EntryView | None  # if the outcome is no longer that
+    contrast: tuple[str, str] | None  # that outcome and this, in a few words
+    causes: list[EntryView]
+    about: list[EntryView]  # disputes, rulings, answers and reveals
+    followed: list[EntryView]
+    proof: Proof | None
+
+
+def explain(campaign: Campaign, each: Judged) -> Explanation:
+    timeline, node, command = campaign.timeline, each.node, each.command
+    system = SYSTEMS.get(command.system) if command else None
+    judged_at = (timeline.node(each.answer_id) if each.answer_id else None) or node
+    state = timeline.state_before(judged_at.place)
+    held = each.status == "kept" and timeline.standing(node.id).held
+    changed = each.status in UNSETTLING or held or (each.verdict and each.verdict.moved)
+    characters = each.command.characters() if each.command else ()
+    later = (n for who in characters[:1] for n in timeline.about(who, after=node.place))
+    return Explanation(
+        entry=each.view(),
+        device=fingerprint(node.device),
+        file=campaign.journals.locate(timeline.arrival(node.id) or 0),
+        under=_under(each, state, judged_at.place),
+        rule=system.rules.get(type(command), "") if system and command else "",
+        settings=list(_settings(each, state.game)),
+        inputs=list(system.inputs(state.game, command, each.events, node.id[:SHORT]))
+        if system and command
+        else [],
+        recorded=each.as_recorded().view() if changed else None,
+        contrast=contrast(each.as_recorded(), each) if changed else None,
+        causes=[
+            view_of(timeline, id) for id in islice(_causes(timeline, each), 1 if changed else 0)
+        ],
+        about=[view_of(timeline, n.id) for n in timeline.about(node.id) if n.member],
+        followed=[view_of(timeline, n.id) for n in islice(later, 3)],
+        proof=_proof(each),
+    )
+
+
+def _under(each: Judged, state: State, place: int) -> str:
+    moment = state.game.now
+    if each.command:
+        with suppress(Refusal):
+            judge = each.timeline.judge_from(place, state)
+            moment = judge.moment_of(each.node, each.entry, each.command)
+    turn = f", {turn_name(state.game)} {moment.turn.number}" if moment.turn.open else ""
+    return f"the clock at {format_time(moment.clock.time)}, {moment.clock.mode}{turn}"
+
+
+def _settings(each: Judged, game: Game) -> Iterator[Input]:
+    if each.command and each.command.rolls:
+        prefixes = (f"{each.command.system}.", "dice.")
+        for name, value in all_settings(game.format, game.rules).items():
+            if name.startswith(prefixes):
+                yield Input(name, format_setting(value), game.causes.get(name, ""))
+
+
+def _causes(timeline: Timeline, each: Judged) -> Iterator[str]:
+    """What may have changed an entry's outcome, the likeliest first."""
+    node, standing = each.node, timeline.standing(each.node.id)
+    if standing.ruling and (standing.faces or standing.set or standing.add or standing.kept):
+        yield standing.ruling
+    for later in reversed(list(timeline.about(node.id))):
+        ruling = Judged.of(timeline, later.id).command
+        if isinstance(ruling, Ruling) and not later.objection and node.id not in ruling.entries:
+            outcome = each.verdict.outcome if each.verdict else ""
+            if ruling.accepts.get(node.id) == outcome:
+                yield later.id
+
+    subjects = (
+        {*each.command.characters(), getattr(each.command, "trainer", "")}
+        if each.command
+        else set()
+    )
+
+    def bears_on_it(other: Judged) -> bool:
+        if isinstance(other.command, Ruling):
+            targets = (Judged.of(timeline, id) for id in other.command.entries)
+            counts = other.status == "applied" and other.node.kind not in ("accept", "dismiss")
+            return counts and any(t.node.place < node.place and bears_on_it(t) for t in targets)
+        if other.command is None or not other.events:
+            return False
+        general = other.node.kind in _GENERAL or bool(other.command.moves and other.verdict)
+        return general or bool(subjects.intersection(other.command.characters()))
+
+    # Its author had seen all else before it, and nothing after it but a ruling reaches back.
+    before = timeline.before(node.place)
+    rulings = (n for n in timeline.of_kind(*RULING_KINDS) if n.place > node.place)
+    named: list[str] = []
+    for other in (*islice(unseen_by(node, before), 1000), *rulings):
+        if (judged := Judged.of(timeline, other.id)).status != "refused" and bears_on_it(judged):
+            named.append(other.id)
+    reason = each.verdict.reason if each.verdict else ""
+    yield from sorted(named, key=lambda id: id[:SHORT] not in reason)
+
+
+def _proof(each: Judged) -> Proof | None:
+    dice, timeline = each.entry.dice, each.timeline
+    if dice is None or not dice.chain or timeline.node(dice.chain) is None:
+        return None
+    chain = Judged.of(timeline, dice.chain).command
+    answer = Judged.of(timeline, each.answer_id).command if each.answer_id else None
+    if not isinstance(chain, IssueChain):
+        return None
+    if not isinstance(answer, Answer):
+        return Proof(dice.chain, chain.end, dice.link, None, None, None, None)
+    holds = hashed(answer.link, dice.link + 1) == chain.end
+    return Proof(dice.chain, chain.end, dice.link, each.answer_id, answer.link, each.seed, holds)
