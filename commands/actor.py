@@ -1,10 +1,11 @@
 """Who is asking, and how what they ask for reaches a campaign."""
 
-import dataclasses
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from commands.messages import Notice, Question, news_of
 from ledger.author import Author
@@ -24,8 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Visitor:
+class Visitor(Struct, frozen=True, kw_only=True):
     """Someone at a machine, but not yet at any campaign."""
 
     home: Home
@@ -37,12 +37,12 @@ class Visitor:
 
     def at(self, folder: Folder) -> "Actor":
         """At a campaign, with this machine's own key for it."""
-        own = {each.name: getattr(self, each.name) for each in dataclasses.fields(Visitor)}
+        own = {name: getattr(self, name) for name in Visitor.__struct_fields__}
         return Actor(**own, folder=folder, key=self.home.key(folder.campaign))
 
     def but(self, **changes: Any) -> Self:
         """The same, with another `note`, `key` and so on."""
-        return dataclasses.replace(self, **changes)
+        return replace(self, **changes)
 
     def agreeing(self, question: Question) -> Self:
         return self.but(agreed=self.agreed | {question.key})
@@ -57,8 +57,7 @@ class Visitor:
             self.listener(Notice(text))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Actor(Visitor):
+class Actor(Visitor, frozen=True, kw_only=True):
     """Someone at a campaign. Their key is all of their rights, to read secrets as well as write.
 
     An actor never changes and holds nothing open, so threads can share one.
@@ -81,7 +80,7 @@ class Actor(Visitor):
             self.warn(troubles(campaign, campaign.arrived))
             if news := news_of(campaign):
                 self.listener(news)
-            own = {each.name: getattr(self, each.name) for each in dataclasses.fields(Actor)}
+            own = {name: getattr(self, name) for name in Actor.__struct_fields__}
             return Request(**own, author=Author(campaign, self.key)).perform(work)
 
         try:
@@ -90,8 +89,7 @@ class Actor(Visitor):
             self.warn(warnings)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request(Actor):
+class Request(Actor, frozen=True, kw_only=True):
     """An actor with the campaign open. Use cases that are given one share its one commit."""
 
     author: Author
@@ -112,7 +110,7 @@ class Request(Actor):
     def perform(self, work: Callable[["Request"], T]) -> T:
         """Whatever raises leaves nothing behind, even for a caller who goes on."""
         try:
-            with self.campaign.attempt():
+            with self.campaign.savepoint():
                 return work(self)
         except Refusal as refusal:
             if not self.author.is_gm:

@@ -12,7 +12,7 @@ from ledger import bundle, outside
 from ledger.errors import Refusal
 from ledger.game.names import check_name, fold, slug
 from ledger.history.membership.device import Key, fingerprint
-from ledger.steps import ASK, Phrase, Step
+from ledger.steps import BLANK, Phrase, Step
 from ledger.storage.files import emptied_on_failure, expanded
 from ledger.storage.git import cloning
 from ledger.storage.home import VARIABLE
@@ -120,7 +120,7 @@ def _recover(request: Request, key: Key) -> Recovered:
         raise Refusal(
             "That code is valid, but it is for another campaign, or for a device that was removed "
             "or never admitted. Check which campaign it belongs to, or ask to join afresh.",
-            Step("join", name=ASK),
+            Step("join", name=BLANK),
         )
     name = request.game.name_of(theirs.member)
     if ours and theirs.member != ours.member:

@@ -22,7 +22,7 @@ from ledger.history.judge import Judge
 from ledger.history.membership.commands import AskToJoin
 from ledger.history.membership.device import Key
 from ledger.history.membership.roster import Grant
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 from ledger.storage.journal.aggregate import Journal, stream_of
 from ledger.storage.journal.ownership import new_journal
 
@@ -53,7 +53,7 @@ class Author:
             raise Refusal(
                 "This device has no usable key for the campaign, so it can read but not write. "
                 "Ask to join, or restore your key from its recovery code.",
-                Step("join", name=ASK),
+                Step("join", name=BLANK),
                 Step("join", recover=True),
             )
         return self._key
@@ -77,7 +77,7 @@ class Author:
             return role.member
         if self.key.device in self.campaign.roster.removed:
             reason = "This device was removed from the campaign. It can ask to join with a new key."
-            raise Refusal(reason, Step("join", name=ASK))
+            raise Refusal(reason, Step("join", name=BLANK))
         reason = "A GM has not admitted this device yet. Once one has, sync to hear of it."
         raise Refusal(reason, Step("sync"))
 

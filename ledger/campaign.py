@@ -104,7 +104,7 @@ class Campaign:
         self.proposed += events
 
     @contextmanager
-    def attempt(self) -> Iterator[None]:
+    def savepoint(self) -> Iterator[None]:
         """Takes back all that was proposed inside, if that raises."""
         proposed, rolled = len(self.proposed), self.rolled
         try:

@@ -10,7 +10,7 @@ class Blank(NamedTuple):
     label: str = ""  # if not the input's own
 
 
-ASK = Blank()
+BLANK = Blank()
 
 
 class More(NamedTuple):

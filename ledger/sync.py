@@ -20,7 +20,7 @@ from ledger.health import holds_only_strangers
 from ledger.history.membership.device import Key
 from ledger.history.verdict import Change
 from ledger.repair import restore
-from ledger.steps import ASK, Phrase, Step
+from ledger.steps import BLANK, Phrase, Step
 from ledger.storage.folder import MARKER, Marker, is_own
 from ledger.storage.git.branch import follow
 from ledger.storage.git.mirror import Mirror, Synced
@@ -45,7 +45,7 @@ class NoRemote(Refusal):
         super().__init__(
             "This campaign has no remote yet. Make an empty private repository at a git host, "
             "such as GitHub, and give its address once.",
-            Step("sync", remote=ASK),
+            Step("sync", remote=BLANK),
         )
 
 

@@ -6,7 +6,18 @@ import json
 import pytest
 from msgspec import Raw
 
-from commands import audit, campaigns, characters, lookup, odds, play, rulings, settings, sharing
+from commands import (
+    audit,
+    campaigns,
+    characters,
+    odds,
+    play,
+    rulings,
+    settings,
+    sharing,
+    sheets,
+    why,
+)
 from commands.actor import Visitor
 from ledger.errors import Refusal
 from ledger.game.registry import register, unregister
@@ -59,16 +70,16 @@ def test_a_new_system_is_shown_explained_undone_and_amended(inn):
     gail, _ = inn
     night = play.act(gail, "carouse", MIRA, DiceChoice((5,)))
     assert (night.summary, night.working.sums[0].remark) == ("Mira: carouse", "a fine night")
-    assert lookup.sheet(gail, "Mira").facts == [("Money", "50"), ("Renown", "2")]
+    assert sheets.one(gail, "Mira").facts == [("Money", "50"), ("Renown", "2")]
 
-    why = lookup.why(gail, night.id)
-    assert (why.rule[:14], why.settings[-1].name) == ("A d6 of rounds", "tavern.round")
-    assert [line.value for line in lookup.why_value(gail, "Mira", "renown").lines] == [1, 2]
+    told = why.of_entry(gail, night.id)
+    assert (told.rule[:14], told.settings[-1].name) == ("A d6 of rounds", "tavern.round")
+    assert [line.value for line in why.of_value(gail, "Mira", "renown").lines] == [1, 2]
 
     rulings.undo(gail)
-    assert lookup.sheet(gail, "Mira").money == 100
+    assert sheets.one(gail, "Mira").money == 100
     rulings.amend(gail, night.id, faces=(2,))
-    assert lookup.sheet(gail, "Mira").values == {"money": 80, "player": "Ana", "renown": 1}
+    assert sheets.one(gail, "Mira").values == {"money": 80, "player": "Ana", "renown": 1}
     assert audit.replay(gail, settings={"tavern.round": "1"}).differences[0].after == 98
 
 
@@ -83,8 +94,8 @@ def test_a_new_system_has_sealed_dice_rights_and_sync(inn):
     declared = play.act(ana, "carouse", MIRA, DiceChoice(sealed=True))
     for actor in (ana, gail, ana):
         assert sharing.sync(actor).exchange.failure is None
-    (die,) = lookup.why(ana, declared.id).entry.dice
-    assert (die.source, lookup.sheet(ana, "Mira").money) == ("sealed", 100 - 10 * die.face)
+    (die,) = why.of_entry(ana, declared.id).entry.dice
+    assert (die.source, sheets.one(ana, "Mira").money) == ("sealed", 100 - 10 * die.face)
     assert campaigns.status(ana).digest == audit.verify(gail).digest
     assert audit.verify(ana).findings == []
     with pytest.raises(Refusal, match="only for their own characters"):

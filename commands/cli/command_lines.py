@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from commands.cli.parsing import command_for
 from commands.cli.terminal import Line, to_type
-from ledger.steps import ASK, Blank, More, Option, Phrase, Step
+from ledger.steps import BLANK, Blank, More, Option, Phrase, Step
 
 
 def said(text: object) -> str:
@@ -46,7 +46,7 @@ def spelled(step: Step, inputs: Iterable[tuple[str | None, str, str, bool]]) -> 
     words: list[object] = [*_campaign(step.campaign), *step.action.split()]
     values = dict(step.values)
     for option, placeholder, name, needed in inputs:
-        value = values.pop(name, ASK if needed else None)
+        value = values.pop(name, BLANK if needed else None)
         if value is True:
             words.append(option)
         elif value is not None:

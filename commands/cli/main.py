@@ -1,14 +1,26 @@
 """The entry point, and the one place where anything becomes an exit code."""
 
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 
 def main() -> None:
+    code: int | None = None
+
+    @atexit.register  # the first to be registered is the last to run
+    def leave() -> None:
+        """All is written and closed by now. Python would go on to free each object in turn."""
+        if code is not None:
+            os._exit(code)
+
     gc.disable()  # a command is short and makes few cycles, so collecting only costs time
+    # Typer checks values with pydantic, which would first search every package for plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: PTH123, SIM115 (it was closed)
         setattr(sys, name, stream)
@@ -18,7 +30,9 @@ def main() -> None:
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
         code = 130
-    gc.freeze()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # whoever wrote to it has said so
+            stream.flush()
     sys.exit(code)
 
 

@@ -82,3 +82,5 @@ RollRest = Annotated[bool, flag("--roll-rest", "Let the ledger roll what --dice 
 Sealed = Annotated[bool, flag("--sealed", "Declare now; the GM's sync rolls it.")]
 RolledBy = Annotated[str, option("--rolled-by", "MEMBER", "GM: who threw the dice.", members)]
 POINT = 'An entry, a mark, a date such as 2027-03-01, or a game time such as "day 12".'
+
+Anyone = Annotated[str, argument("WHO", "A character. Without it, everyone.", characters)]

@@ -12,7 +12,7 @@ import msgspec
 import typer
 
 from commands.cli.command_lines import said
-from commands.cli.terminal import PROGRESS, Line, Lines, abandon, laid_out, tell
+from commands.cli.terminal import PROGRESS, Line, Lines, laid_out, tell
 from commands.wording import working_lines
 from ledger.steps import Phrase
 from projections.entries import Working
@@ -55,7 +55,6 @@ class Printout:
             while lines := self._text.readlines(2**16):
                 typer.echo("".join(lines), nl=False)
         except OSError as error:
-            abandon(sys.stdout)
             if error.errno not in _CLOSED_PIPE:  # or else the reader has just had enough
                 outcome = "It is done, so do not give it again" if wrote else "Try again"
                 tell(

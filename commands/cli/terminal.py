@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from textwrap import fill
 from typing import Literal, NamedTuple, TextIO
 
@@ -62,15 +63,8 @@ def to_type(command: str) -> Line:
 def tell(lines: Lines) -> None:
     """Prints what is not the command's answer: problems, questions and news."""
     PROGRESS.clear()
-    try:
+    with suppress(OSError):  # with nowhere left to say so
         typer.echo("".join(laid_out(lines, sys.stderr)), nl=False, err=True)
-    except OSError:  # with nowhere left to say so
-        abandon(sys.stderr)
-
-
-def abandon(stream: TextIO) -> None:
-    """Keeps Python from trying a broken stream again as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def complain(reason: str, *commands: str, details: Iterable[str] = ()) -> None:

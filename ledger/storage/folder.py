@@ -11,7 +11,7 @@ from ledger.errors import Refusal
 from ledger.game.registry import newest_format
 from ledger.history.entry import Hash
 from ledger.history.membership.commands import FormatTooNew
-from ledger.steps import ASK, Option, Phrase, Step
+from ledger.steps import BLANK, Option, Phrase, Step
 from ledger.storage.files import replace_file
 
 MARKER = "rollbook.json"
@@ -44,7 +44,7 @@ class NoCampaign(Refusal):
                 "{} Go to a campaign's folder, name one with {}, or start one.",
                 *(reason, Option("campaign")),
             ),
-            Step("init", directory="my-campaign", gm=ASK),
+            Step("init", directory="my-campaign", gm=BLANK),
         )
 
 

@@ -14,7 +14,7 @@ from eventsourcing.sqlite import SQLiteCursor, SQLiteProcessRecorder
 from eventsourcing.utils import Environment, EnvType
 
 from ledger.history.entry import Signed
-from ledger.storage.journal.aggregate import Corrupt, EntryAppended, EntryMapper, Journal
+from ledger.storage.journal.aggregate import Corrupt, EntryAppended, EntryMapper, Journal, signed_in
 from ledger.storage.journal.findings import Filed
 
 SHARED = "sync"  # the follower that tracks what has been pushed
@@ -93,11 +93,11 @@ class Store(Application[str]):
 
     def since(self, arrival: int) -> Iterator[Signed]:
         """The entries that arrived after this one."""
-        return (self.mapper.to_domain_event(each).signed for each in self._notifications(arrival))
+        return map(signed_in, self._notifications(arrival))
 
     def entry(self, arrival: int) -> Signed:
         for notification in self.notification_log.select(arrival, 1):
-            return self.mapper.to_domain_event(notification).signed
+            return signed_in(notification)
         raise Corrupt
 
     def forks(self, since: int) -> list[str]:
@@ -119,7 +119,9 @@ class Store(Application[str]):
             self.recorder.insert_tracking(Tracking(follower, arrival))
 
     def _saved(self, events: Sequence[EntryAppended]) -> list[int]:
-        return [each.notification.id for each in self.save(*events)] if events else []
+        """In bulk, past `save`, which spends longer asking what each event is than storing it."""
+        stored = [self.mapper.to_stored_event(each) for each in events]
+        return list(self.recorder.insert_events(stored) or ()) if events else []
 
     def _appended(self, stream: str, **which: Any) -> Iterator[EntryAppended]:
         return map(self.mapper.to_domain_event, self.recorder.select_events(stream, **which))

@@ -1,4 +1,4 @@
-"""Joining a author, and a GM's side of it: admitting and removing devices."""
+"""Joining a campaign, and a GM's side of it: admitting and removing devices."""
 
 from typing import NamedTuple
 

@@ -13,12 +13,14 @@ from commands import (
     campaigns,
     characters,
     clock,
-    lookup,
+    log,
     notes,
     play,
     rolls,
     rulings,
+    sheets,
     tables,
+    why,
 )
 from commands.cli.menu import COMMANDS
 from commands.cli.parsing import command_for
@@ -44,9 +46,9 @@ def entries(actor):
 def test_three_members_play_from_several_threads_each_in_their_own_name(everyone):
     gail, before = everyone[0], entries(everyone[0])
     written = play_at_once(*everyone)
-    log = list(lookup.log(gail, everything=True).entries)[before:]
-    assert {each.id for each in log} == {each.id for each in written}
-    assert Counter(each.author for each in log) == {"Ana": 24, "Sam": 12, "Gail": 12}
+    found = list(log.read(gail, everything=True).entries)[before:]
+    assert {each.id for each in found} == {each.id for each in written}
+    assert Counter(each.author for each in found) == {"Ana": 24, "Sam": 12, "Gail": 12}
     folders = sorted(path.name[:-9] for path in (gail.folder.path / "journal").iterdir())
     assert (folders, audit.verify(gail).findings) == (["ana", "gail", "sam"], [])
     assert [campaigns.status(each).you for each in everyone] == ["Gail", "Ana", "Sam"]
@@ -84,11 +86,11 @@ def test_a_player_is_refused_a_gms_secrets_on_the_very_same_copy(everyone, tmp_p
 
     def all_seen_by(actor):
         views = [
-            lookup.sheets(actor),
+            sheets.everyone(actor),
             characters.everyone(actor),
-            lookup.log(actor, everything=True).entries,
+            log.read(actor, everything=True).entries,
         ]
-        views += [lookup.why(actor, each.id) for each in (row, secret)]
+        views += [why.of_entry(actor, each.id) for each in (row, secret)]
         views += [tables.show(actor, "haven", "Fighter"), rolls.peek(actor, row.id)]
         return msgspec.json.encode(views, enc_hook=as_plain).decode()
 
@@ -124,10 +126,10 @@ def test_a_caught_refusal_commits_nothing(everyone):
         for attempt in attempts:
             with pytest.raises(Refusal):
                 attempt()
-        return notes.note(request, "Only this"), lookup.sheet(request, "Mira")
+        return notes.note(request, "Only this"), sheets.one(request, "Mira")
 
     note, sheet = gail.perform(carry_on)
-    assert (entries(gail), lookup.log(gail, last=1).entries[0].id) == (before + 3, note.id)
+    assert (entries(gail), log.read(gail, last=1).entries[0].id) == (before + 3, note.id)
     assert (sheet.money, sheet.time, sheet.values["pool"]) == (100, "day 1 00:00", "fighting")
     assert (audit.verify(gail).findings, audit.replay(gail).same) == ([], True)
 

@@ -4,17 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from commands import (
-    audit,
-    campaigns,
-    characters,
-    clock,
-    lookup,
-    members,
-    notes,
-    play,
-    rolls,
-)
+from commands import audit, campaigns, characters, clock, log, members, notes, play, rolls
 from commands.actor import Visitor
 from ledger import outside
 from ledger.history.membership.device import Key
@@ -55,4 +45,4 @@ def play_at_once(gail, *players):
 if __name__ == "__main__":
     gail, *players = seat_everyone(Path(sys.argv[1]))
     play_at_once(gail, *players)
-    print(len(lookup.log(gail, everything=True).entries), audit.verify(gail).ok, *sys.modules)
+    print(len(log.read(gail, everything=True).entries), audit.verify(gail).ok, *sys.modules)

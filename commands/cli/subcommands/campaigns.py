@@ -12,7 +12,7 @@ from commands.cli.reply import Reply
 from commands.cli.session import Session
 from commands.cli.terminal import Line, to_type
 from ledger.game.registry import SYSTEMS
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 
 _SYSTEMS = f"{' or '.join(SYSTEMS)}. Without it, both."
 
@@ -43,7 +43,7 @@ def init(
             "Next, add a character:",
             to_take(Step("character add", values={"str": 14, "athletics": 3}).at(here)),
             "To share the campaign, make an empty private git repository, and run:",
-            to_take(Step("sync", remote=ASK).at(here)),
+            to_take(Step("sync", remote=BLANK).at(here)),
         ],
     )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-from commands import campaigns, lookup
+from commands import campaigns, log
 from commands.actor import Actor
 from commands.cli.command_lines import command_line, quoted_line, said, to_take
 from commands.cli.jobs import reads_alone
@@ -140,7 +140,7 @@ class _Stage:
             self._perform(person, line, quiet=True)
 
     def last_entry(self, person: str) -> str:
-        (latest,) = lookup.log(self.session(person).actor, last=1).entries
+        (latest,) = log.read(self.session(person).actor, last=1).entries
         return latest.id[:SHORT]
 
     def _perform(self, person: str, line: str, quiet: bool) -> None:

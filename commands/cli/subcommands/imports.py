@@ -24,7 +24,7 @@ WhichSheet = Annotated[str, option("--sheet", "NAME", "Which sheet of a workbook
 
 
 @writes
-def characters(
+def from_file(
     session: Session,
     file: Annotated[Path, argument("FILE", "CSV, xlsx, YAML, or an actor from Foundry.")],
     ignore: Ignored = None,

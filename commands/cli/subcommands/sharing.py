@@ -19,7 +19,7 @@ from commands.cli.terminal import PROGRESS, Line, complain, interactive
 from ledger.errors import Refusal
 from ledger.game.names import slug
 from ledger.game.words import count
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 from ledger.storage.folder import NoCampaign
 from ledger.sync import Exchange
 
@@ -84,7 +84,7 @@ def _reply(view: sharing.Exchanged, *, invite: bool = False) -> Reply:
     if (invite or exchange.first) and gm and exchange.url:
         lines += [
             "Give each player access to the repository, and send them this to run:",
-            to_take(Step("join", url=exchange.url, name=ASK)),
+            to_take(Step("join", url=exchange.url, name=BLANK)),
         ]
     if unadmitted:
         lines.append("This device is not admitted, so it can read but not yet write.")

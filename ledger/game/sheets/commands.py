@@ -20,7 +20,7 @@ from ledger.game.sheets.events import (
 from ledger.game.sheets.schema import schema_of
 from ledger.game.sheets.values import check_value
 from ledger.game.state import Character, Game, Sheet, Value
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 
 
 class SheetCommand(Command, frozen=True, kw_only=True):
@@ -145,7 +145,7 @@ def _refuse_taken(kind: str, name: str, sheets: Iterable[Sheet]) -> None:
                 Step.for_gm(
                     f"{kind} set",
                     **{"who" if kind == "character" else "name": sheet.name},
-                    values=ASK,
+                    values=BLANK,
                 ),
             )
 

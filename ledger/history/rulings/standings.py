@@ -11,7 +11,7 @@ from ledger.history.graph import Node
 from ledger.history.record import Record, command_of, earlier
 from ledger.history.rulings.commands import Accept, Dismiss, Ruling, Standing
 from ledger.history.secret_rolls import RollInSecret
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 
 Standings = Callable[[str], Standing]
 
@@ -98,4 +98,4 @@ def _refuse_unless_harmless(
 
 
 def _dispute(id: str) -> Step:
-    return Step("dispute", entry=id[:SHORT], reason=ASK)
+    return Step("dispute", entry=id[:SHORT], reason=BLANK)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.game.names import slug
-from ledger.steps import ASK, Phrase, Step
+from ledger.steps import BLANK, Phrase, Step
 from ledger.storage.folder import MARKER, Folder
 from ledger.storage.git.program import Git, GitFailed, without_password
 from ledger.storage.git.remote import local_url, unreachable
@@ -25,7 +25,7 @@ def refuse_unless_empty(directory: Path) -> None:
     if (directory / MARKER).exists():
         raise Refusal(
             f"{directory} already holds a campaign. Join from inside it, or name a new folder.",
-            Step("join", name=ASK).at(directory),
+            Step("join", name=BLANK).at(directory),
         )
     if directory.is_file() or any(directory.glob("*")):
         raise Refusal(f"{directory} is not empty. Name a new folder after the address.")
@@ -61,6 +61,6 @@ def clone(url: str, directory: Path) -> Folder:
     if len(folders) > 1:
         raise SeveralCampaigns(
             f"That repository, now in {directory}, holds several campaigns. Join one of them.",
-            *(Step("join", name=ASK).at(folder) for folder in sorted(folders.values())),
+            *(Step("join", name=BLANK).at(folder) for folder in sorted(folders.values())),
         )
     return Folder.at(*folders.values())

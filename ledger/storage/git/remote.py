@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ledger.errors import Refusal
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 from ledger.storage.files import expanded
 from ledger.storage.folder import COMPANIONS, is_own
 from ledger.storage.git.program import Git, GitFailed, program, without_password
@@ -92,7 +92,7 @@ class Remote:
                 raise Refusal(
                     f"The remote has a file, {obstacle}, where the campaign's {name} belongs. "
                     "Move that file, or give the campaign an empty repository of its own.",
-                    Step("sync", remote=ASK),
+                    Step("sync", remote=BLANK),
                 )
         commit = self.repository.commit(
             f"{self.refs}outgoing",

@@ -1,10 +1,10 @@
 """The journal as an `eventsourcing` aggregate: it has one writer, and a version with no gaps."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eventsourcing.domain import DomainEventProtocol
 from eventsourcing.persistence import Mapper, StoredEvent
+from msgspec import Struct
 
 from ledger.history.entry import Signed, hash_of
 
@@ -30,12 +30,11 @@ class EntryAppended(NamedTuple):
         return journal
 
 
-@dataclass
-class Journal:
+class Journal(Struct):
     id: str  # its stream
     version: int = 0
     last: str = ""  # the id of its last entry, which the next must name as `prev`
-    _pending: list[EntryAppended] = field(default_factory=list)
+    _pending: list[EntryAppended] = []
 
     def append(self, signed: Signed) -> None:
         event = EntryAppended(self.id, self.version + 1, signed)
@@ -59,15 +58,17 @@ class EntryMapper(Mapper[str]):
         return StoredEvent(stream, n, TOPIC, id.encode() + signature + body)
 
     def to_domain_event(self, stored_event: StoredEvent) -> EntryAppended:
-        state = stored_event.state
-        body = state[_SIGNED:] if isinstance(state, bytes) else b""
-        id = hash_of(body)
-        if not body or id.encode() != state[:_ID]:
-            raise Corrupt
-        signed = Signed(id, state[_ID:_SIGNED], body)
-        return EntryAppended(
-            str(stored_event.originator_id), stored_event.originator_version, signed
-        )
+        stream, n = str(stored_event.originator_id), stored_event.originator_version
+        return EntryAppended(stream, n, signed_in(stored_event))
+
+
+def signed_in(stored_event: StoredEvent) -> Signed:
+    state = stored_event.state
+    body = state[_SIGNED:] if isinstance(state, bytes) else b""
+    id = hash_of(body)
+    if not body or id.encode() != state[:_ID]:
+        raise Corrupt
+    return Signed(id, state[_ID:_SIGNED], body)
 
 
 def stream_of(device: str, journal: str) -> str:

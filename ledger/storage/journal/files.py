@@ -49,7 +49,7 @@ class Journals:
         gone = before.keys() - found.keys()
         if not changed and not gone:
             return
-        from ledger.storage.journal.workers import read_segments
+        from ledger.storage.journal.workers import read_segments  # and so PyYAML, only when needed
 
         for name in gone:
             self.forget(name)

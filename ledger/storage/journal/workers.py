@@ -1,9 +1,12 @@
 """Reading many journal files on several cores."""
 
+import gc
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from threading import Thread
 
 import msgspec
 
@@ -23,6 +26,7 @@ def read_segments(
         yield from (read_segment(path, trusted) for path in paths)
         return
 
+    # These take 10 ms to load, which a sync that brings a few entries should not pay.
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
@@ -41,10 +45,7 @@ def _read_packed(path: Path) -> bytes:
 
 
 def _start_worker() -> None:
-    import gc
-    import signal
     from multiprocessing import parent_process
-    from threading import Thread
 
     def end_with_parent() -> None:
         if parent := parent_process():

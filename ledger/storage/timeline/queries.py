@@ -29,7 +29,7 @@ _CHANGED = f"""
 """
 _CONCERNS = """
     SELECT entry, text FROM concerns
-    WHERE NOT EXISTS (SELECT 1 FROM standings WHERE entry = concerns.entry AND by_gm)
+    WHERE entry NOT IN (SELECT entry FROM standings WHERE by_gm)
 """
 _DISPUTED = """
     SELECT json_extract(CAST(body AS TEXT), '$.command.entry') AS about, id

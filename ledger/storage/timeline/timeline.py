@@ -104,19 +104,19 @@ class Timeline(Index):
         """Takes off what was added inside, if that raises."""
         if not self.database.in_transaction:
             self.query("BEGIN")
-        self.query("SAVEPOINT attempt")
+        self.query("SAVEPOINT mark")
         head, followed = msgspec.msgpack.encode(self.head), self.head.followed
         try:
             yield
         except Exception:
             if self.database.in_transaction:  # a full disk ends it unasked
-                self.query("ROLLBACK TO attempt")
-                self.query("RELEASE attempt")
+                self.query("ROLLBACK TO mark")
+                self.query("RELEASE mark")
                 if self.head.followed != followed:
                     self.head = msgspec.msgpack.decode(head, type=Head)
                     self._state = self.state_before(self.head.placed)
             raise
-        self.query("RELEASE attempt")
+        self.query("RELEASE mark")
 
     @contextmanager
     def scratch_state(self) -> Iterator[None]:

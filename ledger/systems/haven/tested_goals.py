@@ -10,7 +10,7 @@ from ledger.game.model import CharacterEvent, Command, Event, Scene
 from ledger.game.names import Id, check_name, check_text, fold, unknown
 from ledger.game.sheets.abilities import ABILITIES
 from ledger.game.state import Character, Game
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 from ledger.systems.haven.settings import MASTERY_KILLS
 from ledger.systems.haven.sheet import HIT_DICE
 from ledger.systems.haven.tables import RandomAbilityGained, roll_row
@@ -118,7 +118,7 @@ class MasterWeapon(TestedGoal, frozen=True, tag="haven-mastery"):
             raise Refusal(
                 f"{who.name} has {kills} kills with {self.name}, and mastery {mastered + 1} needs "
                 f"{steps[mastered]}. A GM can add kills.",
-                Step.for_gm("haven kills", who=who.name, weapon=self.name, number=ASK),
+                Step.for_gm("haven kills", who=who.name, weapon=self.name, number=BLANK),
             )
         passed = yield from roll_against(scene, who, ability)
         if passed:

@@ -5,7 +5,7 @@ from ledger.game.definitions import check_abilities
 from ledger.game.names import check_name, fold, unknown
 from ledger.game.sheets.schema import schema_of
 from ledger.game.state import Game
-from ledger.steps import ASK, Step
+from ledger.steps import BLANK, Step
 
 MAGIC = {
     "elemental": ("str",),
@@ -54,7 +54,7 @@ def abilities_of(game: Game, skill: str) -> tuple[str, ...]:
         return defined.values
     if skill.startswith(KNOWLEDGE) and skill != KNOWLEDGE:
         return ("int",)
-    define = Step.for_gm("define skill", name=skill, ability=ASK)
+    define = Step.for_gm("define skill", name=skill, ability=BLANK)
     raise unknown("skill", skill, known_skills(game), define)
 
 

@@ -1,24 +1,17 @@
-"""Sheets, the log, and the reasons behind both."""
+"""The log."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from commands.actor import Request, query
-from commands.entering import seen_by, with_rows
+from commands.entering import with_rows
 from ledger.errors import Refusal
-from ledger.game.forms import characters
 from ledger.game.names import fold
 from ledger.game.sheets.schema import schema_of
 from ledger.game.state import Game
-from ledger.steps import ASK, Step
-from ledger.writing.hidden_tables import with_rows_read
 from projections import log as history
 from projections.entries import EntryView, Judged
-from projections.lookup import entry_named, game_time, place_of, point
-from projections.past import game_at
-from projections.sheets import SheetView, sheets_of
-from projections.why.entry import Explanation, explain
-from projections.why.value import Derivation, derive
+from projections.lookup import game_time, place_of
 
 LOG_LENGTH = 20  # entries, when nothing else is asked for
 
@@ -44,25 +37,7 @@ UNFILTERED = LogFilter()
 
 
 @query
-def sheets(request: Request, at: str = "", *, as_known: bool = False) -> list[SheetView]:
-    return sheets_of(_game(request, at, as_known))
-
-
-@query
-def sheet(request: Request, who: str, at: str = "", *, as_known: bool = False) -> SheetView:
-    """A character in the past goes by their name today, or their name then."""
-    then = _game(request, at, as_known)
-    everyone = request.game.characters.values()
-    today = next((each for each in everyone if fold(each.name) == fold(who)), None)
-    if today and today.id not in then.characters:
-        raise Refusal(
-            f"{today.name} had not been added at that point.", Step("log", who=today.name)
-        )
-    return SheetView(then, then.characters[today.id] if today else then.character_named(who))
-
-
-@query
-def log(
+def read(
     request: Request,
     wanted: LogFilter = UNFILTERED,
     last: int | None = None,
@@ -82,30 +57,6 @@ def log(
         found, cut_to = (latest[1:], last) if len(latest) > last else (latest, None)
     views = (with_rows(request, each).view() for each in found)
     return Page(views if lazily else list(views), cut_to)
-
-
-@query
-def why(request: Request, entry: str) -> Explanation:
-    try:
-        node = entry_named(request.timeline, entry)
-    except Refusal:
-        if fold(entry) in map(fold, characters(request.game)):
-            reason = "Say which value to explain, such as money or athletics."
-            raise Refusal(reason, Step("why", subject=entry, key=ASK)) from None
-        raise
-    return explain(request.campaign, seen_by(request, node.id))
-
-
-@query
-def why_value(request: Request, who: str, key: str) -> Derivation:
-    game = request.game
-    return derive(request.timeline, game.character_named(who), schema_of(game).key_named(game, key))
-
-
-def _game(request: Request, at: str, as_known: bool) -> Game:
-    timeline = request.timeline
-    game = game_at(timeline, point(timeline, at), as_known=as_known) if at else request.game
-    return with_rows_read(request.author, game)
 
 
 def _filter(request: Request, wanted: LogFilter) -> history.Filter:
