@@ -11,7 +11,7 @@ import typer
 
 from commands.actor import Request
 from commands.batch import Batch
-from commands.cli.command_lines import quoted_line, said
+from commands.cli.command_lines import command_line, quoted_line, said
 from commands.cli.jobs import Job, writes_alone
 from commands.cli.options import argument, option
 from commands.cli.parsing import Invocation, parse
@@ -72,12 +72,12 @@ class _Script:
                 self.stops.finished(self.start)
         if stop:
             number, refusal = stop
+            rest = Step("run", file=self.file, start=number)
             raise Refusal(
                 f"Stopped at line {number} of {self.name}. The lines before it are written, since "
-                f"the ledger had rolled for them. {said(refusal.reason)} Settle that, and go on.",
-                Step("run", file=self.file, start=number),
+                f"the ledger had rolled for them. {said(refusal.reason)}",
                 *refusal.steps,
-                details=refusal.details,
+                details=[*refusal.details, f"To go on: {command_line(rest)}"],
             )
 
     def _replies(self) -> Iterator[Reply]:
