@@ -107,6 +107,12 @@ class Request(Actor, frozen=True, kw_only=True):
     def game(self) -> Game:
         return self.author.game
 
+    def but(self, **changes: Any) -> Self:
+        """With another `key`, it is another author at the same open campaign."""
+        if "key" in changes:
+            changes["author"] = Author(self.campaign, changes["key"])
+        return super().but(**changes)
+
     def perform(self, work: Callable[["Request"], T]) -> T:
         """Whatever raises leaves nothing behind, even for a caller who goes on."""
         try:

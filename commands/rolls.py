@@ -35,7 +35,7 @@ def reveal(request: Request, entry: str) -> EntryView:
     """Publishes a secret roll, or the hidden row that an entry rolled."""
     node = entry_named(request.timeline, entry)
     if _rolled_a_row(request, node):
-        return seen_by(request, reveal_row(request.author, node)).view()
+        return seen_by(request, reveal_row(request.author, node, request.note)).view()
     return seen_by(request, reveal_roll(request.author, node, request.note)).view()
 
 

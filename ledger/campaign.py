@@ -73,7 +73,7 @@ class Campaign:
         """Takes in whatever the files hold, and writes out whatever they never got."""
         head = self.timeline.head
         first_open = not head.followed
-        for name in self.journals.take_in(self.progress):
+        for name in self.journals.take_in(self.progress, self._arrival_of):
             if not is_own(name) and (damage := self.journals.contents(name).damage):
                 self.warnings.append(
                     f"{name}:{damage[0].line}: {damage[0].message} Rollbook did not write that "
@@ -141,6 +141,14 @@ class Campaign:
             self.timeline.commit()
         except STORAGE_ERRORS as error:
             self.warnings.append(f"The entry is saved, but the cache is behind: {error}.")
+
+    def _arrival_of(self, id: str) -> int:
+        """Of an entry that is in the store, which the timeline may not have followed yet."""
+        if (arrival := self.timeline.arrival(id)) is None:
+            self._follow()
+            arrival = self.timeline.arrival(id)
+        assert arrival is not None
+        return arrival
 
     def _follow(self) -> None:
         followed, progress = self.timeline.head.followed, self.timeline.progress

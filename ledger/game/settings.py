@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Annotated, Any, Generic, Literal, TypeVar, cast
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -83,8 +83,8 @@ def all_settings(format: int, rules: Rules) -> Rules:
 
 def switched_on(game: Game) -> tuple[str, ...]:
     """The names of the systems in use."""
-    names = game.rules.get("systems") or settings_known(1)["systems"].default
-    return cast(tuple[str, ...], names)
+    names: Any = game.rules.get("systems") or settings_known(1)["systems"].default
+    return names  # type: ignore[no-any-return]
 
 
 def uses(game: Game, system: str) -> bool:

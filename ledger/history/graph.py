@@ -65,7 +65,8 @@ def link(nodes: Iterable[Node], known: Lookup, admissions: int) -> dict[str, Nod
                 if parent is None:
                     held_up[id].append(node)
                     break
-                depth = max(depth, parent.depth + 1)
+                if parent.depth >= depth:
+                    depth = parent.depth + 1
                 bits |= parent.admissions
             else:
                 if node.kind in ADMISSIONS:

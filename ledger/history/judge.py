@@ -58,8 +58,8 @@ class Judge:
         """The entry's verdict; after an answer's, those of the declarations that it settles."""
         command = read_command(node.kind, entry.command, node.format)
         if (
-            isinstance(command, Found | RaiseFormat)
-            and node.gm
+            node.gm
+            and isinstance(command, Found | RaiseFormat)
             and command.format > newest_format()
         ):
             raise FormatTooNew(command.format)

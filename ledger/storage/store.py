@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,13 @@ from ledger.storage.journal.aggregate import Corrupt, EntryAppended, EntryMapper
 from ledger.storage.journal.findings import Filed
 
 SHARED = "sync"  # the follower that tracks what has been pushed
-_ARRIVALS = "arrivals"  # the follower that keeps the table of that name
 _FORK = "#"  # starts the stream of an entry whose number in its journal was already taken
 
 
 class Store(Application[str]):
     """A stream for each journal, and one more for each entry that forks a journal.
 
-    Its followers keep tables of their own in the same file, through `query`. The library's tables
+    Rollbook keeps tables of its own in the same file, through `query`. The library's tables
     are reached only through the library.
     """
 
@@ -40,6 +39,11 @@ class Store(Application[str]):
             "ORIGINATOR_ID_TYPE": "text",
         }
         super().__init__(settings)
+        if not self.query("SELECT 1 FROM sqlite_master WHERE name = 'forks'"):
+            forks = [(n.originator_id, n.id) for n in self._notifications(0) if _is_fork(n)]
+            with self.transaction() as cursor:
+                cursor.execute("CREATE TABLE forks (stream, arrival)")
+                cursor.executemany("INSERT INTO forks VALUES (?, ?)", forks)
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         return Environment(name, env)  # and never os.environ
@@ -70,8 +74,8 @@ class Store(Application[str]):
         last = next(self._appended(stream, desc=True, limit=1), None)
         return last.mutate(None) if last else Journal(stream)
 
-    def take_in(self, events: Sequence[EntryAppended]) -> list[int]:
-        """Saves those of other copies' entries that are new. Returns every one's arrival number."""
+    def take_in(self, events: Sequence[EntryAppended]) -> dict[str, int]:
+        """Saves those of other copies' entries that are new, and gives their arrivals by id."""
         try:
             return self._saved(events)
         except IntegrityError:  # a number is taken: by the very same entry, or else it is a fork
@@ -82,14 +86,20 @@ class Store(Application[str]):
             if each.signed.id not in held and each.signed.id not in new:
                 new[each.signed.id] = _as_fork(each) if each[:2] in taken else each
                 taken.add(each[:2])
-        arrivals = dict(zip(new, self._saved([*new.values()]), strict=True))
-        arrivals |= self._arrivals(held.values())
-        return [arrivals[each.signed.id] for each in events]
+        arrivals = self._saved([*new.values()])
+        for id, each in new.items():
+            if _is_fork(each):
+                self.query("INSERT INTO forks VALUES (?, ?)", each.originator_id, arrivals[id])
+        return arrivals
 
     def holds(self, entries: Sequence[Filed]) -> list[bool]:
         """For each, whether the store has it with the very same signature."""
-        held = {each.signed for each in self._held([each.event for each in entries]).values()}
-        return [each.signed in held for each in entries]
+        answers: list[bool] = []
+        for start in range(0, len(entries), self.log_section_size):  # a few at a time, for memory
+            some = entries[start : start + self.log_section_size]
+            held = {each.signed for each in self._held([each.event for each in some]).values()}
+            answers += (each.signed in held for each in some)
+        return answers
 
     def since(self, arrival: int) -> Iterator[Signed]:
         """The entries that arrived after this one."""
@@ -102,8 +112,8 @@ class Store(Application[str]):
 
     def forks(self, since: int) -> list[str]:
         """The entries, among those after an arrival, whose numbers were already taken."""
-        sql = f"SELECT stream FROM arrivals WHERE stream GLOB '{_FORK}*' AND arrival > ?"
-        return [stream[1:] for (stream,) in self._ask(f"{sql} ORDER BY arrival", since)]
+        rows = self.query("SELECT stream FROM forks WHERE arrival > ? ORDER BY arrival", since)
+        return [stream.removeprefix(_FORK) for (stream,) in rows]
 
     def unshared(self, stream: str) -> int | None:
         """How many of a journal's entries no sync has pushed. None if there has been no sync."""
@@ -118,10 +128,11 @@ class Store(Application[str]):
         if arrival > self.followed(follower):
             self.recorder.insert_tracking(Tracking(follower, arrival))
 
-    def _saved(self, events: Sequence[EntryAppended]) -> list[int]:
+    def _saved(self, events: Sequence[EntryAppended]) -> dict[str, int]:
         """In bulk, past `save`, which spends longer asking what each event is than storing it."""
         stored = [self.mapper.to_stored_event(each) for each in events]
-        return list(self.recorder.insert_events(stored) or ()) if events else []
+        arrivals = self.recorder.insert_events(stored) if events else ()
+        return dict(zip((each.signed.id for each in events), arrivals or (), strict=True))
 
     def _appended(self, stream: str, **which: Any) -> Iterator[EntryAppended]:
         return map(self.mapper.to_domain_event, self.recorder.select_events(stream, **which))
@@ -144,26 +155,9 @@ class Store(Application[str]):
                 held |= {e.signed.id: e for e in self._appended(_as_fork(each).originator_id)}
         return held
 
-    def _arrivals(self, events: Collection[EntryAppended]) -> dict[str, int]:
-        sql = "SELECT stream, n, arrival FROM arrivals WHERE stream = ? AND n BETWEEN ? AND ?"
-        found = {(s, n): at for each in _ranges(events) for s, n, at in self._ask(sql, *each)}
-        return {each.signed.id: found[each[:2]] for each in events}
 
-    def _ask(self, sql: str, *values: object) -> list[Any]:
-        """Queries `arrivals`, which follows the log only when it is needed."""
-        followed, count = self.followed(_ARRIVALS), self.count
-        if followed < count or not followed:
-            rows = [
-                (n.originator_id, n.originator_version, n.id) for n in self._notifications(followed)
-            ]
-            with self.transaction() as cursor:
-                cursor.execute(
-                    "CREATE TABLE IF NOT EXISTS arrivals "
-                    "(stream TEXT, n, arrival, PRIMARY KEY (stream, n)) WITHOUT ROWID"
-                )
-                cursor.executemany("REPLACE INTO arrivals VALUES (?, ?, ?)", rows)
-            self.follow(_ARRIVALS, count)
-        return self.query(sql, *values)
+def _is_fork(event: EntryAppended | Notification) -> bool:
+    return str(event.originator_id).startswith(_FORK)
 
 
 def _as_fork(event: EntryAppended) -> EntryAppended:

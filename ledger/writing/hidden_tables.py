@@ -49,12 +49,12 @@ def reveal_rows(author: Author) -> list[str]:
     return [author.submit(reveal) for reveal in owed_reveals(author, author.game)]
 
 
-def reveal_row(author: Author, node: Node) -> str:
+def reveal_row(author: Author, node: Node, note: str = "") -> str:
     """Reveals the row that one entry rolled."""
     for reveal in owed_reveals(author, author.game):
         who = author.game.characters[reveal.who]
         if any(who.causes[k] == node.id[:SHORT] for k, h in who.hidden.items() if h == reveal.hash):
-            return author.submit(reveal)
+            return author.submit(reveal, note or "Shown to the table")
     raise Refusal(
         f"{node.id[:SHORT]} has no hidden row that this device could reveal.",
         Step("why", subject=node.id[:SHORT]),

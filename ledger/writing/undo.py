@@ -1,7 +1,7 @@
 """What a bare `undo` or `redo` is about."""
 
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.author import Author
@@ -13,7 +13,8 @@ from ledger.history.record import command_of
 from ledger.history.rulings.commands import Redo, Ruling, Undo
 from ledger.steps import Step
 
-_UNASKED = ("receipt", "issue-chain", "answer", "reveal-row")  # what Rollbook writes by itself
+# What Rollbook writes by itself. One of these that someone asked for has a note.
+_UNASKED = ("receipt", "issue-chain", "answer", "reveal-row")
 
 
 class LastCommand(NamedTuple):
@@ -67,14 +68,24 @@ def _commands(author: Author) -> Iterator[list[Node]]:
     """
     timeline, proposed = author.timeline, author.campaign.proposed
     spans = pairwise([*author.campaign.starts, len(proposed)])
-    lines = {e.signed.id: str(start) for start, end in spans for e in proposed[start:end]}
-    nodes = timeline.latest_by(author.member())
-    asked = (node for node in nodes if node.kind not in _UNASKED)
+    lines = [[each.signed.id for each in proposed[start:end]] for start, end in spans]
+    line_of = {id: line for line in lines for id in line}
+    given: set[str] = set()
 
-    def command(node: Node) -> tuple[str, str]:
-        return node.device, lines.get(node.id) or timeline.entry(node.id).batch or node.id
+    def asked_for(node: Node) -> bool:
+        return node.kind not in _UNASKED or bool(timeline.entry(node.id).note)
 
-    return (list(entries) for _, entries in groupby(asked, command))
+    def written_with(node: Node) -> Iterable[Node | None]:
+        if node.id in line_of:
+            return map(timeline.node, line_of[node.id])
+        first = timeline.entry(node.id).batch or node.id
+        return [timeline.node(first), *timeline.about(f"batch:{first}")]
+
+    for node in timeline.latest_by(author.member()):
+        if node.id not in given and asked_for(node):
+            own = [each for each in written_with(node) if each and each.device == node.device]
+            given.update(each.id for each in own)
+            yield list(filter(asked_for, reversed(own)))
 
 
 def _doubt(author: Author, node: Node, taken_back: dict[str, str]) -> str:

@@ -46,13 +46,17 @@ class Stopwatch:
 
     def time(self, name, size, words, **options):
         start = time.perf_counter()
-        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, **options)
+        process = subprocess.Popen(
+            words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options
+        )
+        with process.stderr:
+            said = process.stderr.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
         self.seconds[name, size].append(time.perf_counter() - start)
         self.megabytes[name] = max(self.megabytes[name], usage.ru_maxrss / 1024)
         process.returncode = status
         if status:
-            sys.exit(f"{name} failed at {size}")
+            sys.exit(f"{name} failed at {size}: {said}")
 
     def ratio(self, one, other):
         """Compares each run with its neighbour in time, as a shared machine's speed drifts."""

@@ -33,6 +33,13 @@ def test_a_bare_undo_after_an_undo_of_something_older_asks(table):
     assert table.run("undo").command.entries == [older.id]
 
 
+def test_a_bare_undo_takes_a_whole_run_though_another_copys_entries_lie_among_its_own(group):
+    second = group.recovered(group.ana, "second")
+    runs = [seat.script(*["note x"] * 3) for seat in (group.ana, second)]
+    group.sync(second)
+    assert group.ana.run("undo").command.entries in [[each.id for each in run] for run in runs]
+
+
 def test_a_bare_undo_does_not_pass_over_what_the_gm_undid(group):
     group.ana.run("note older")
     newer = group.ana.run("note newer")

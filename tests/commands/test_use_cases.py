@@ -162,3 +162,16 @@ def test_every_step_that_the_source_names_is_one_that_the_command_line_has():
         action, inputs = step.args[0].value, {each.arg for each in step.keywords}
         assert action in COMMANDS
         assert inputs <= {each.name for each in command_for(action).params}, ast.unparse(step)
+
+
+def test_two_members_can_act_in_one_commit_each_with_their_own_rights(everyone):
+    gail, ana, _ = everyone
+
+    def both(request):
+        hers = request.but(key=ana.key)
+        with pytest.raises(Refusal, match="Only a GM"):
+            notes.mark(hers, "mine")
+        return [notes.note(each, "Here").author for each in (hers, request, hers)]
+
+    assert gail.perform(both) == ["Ana", "Gail", "Ana"]
+    assert audit.verify(gail).findings == []

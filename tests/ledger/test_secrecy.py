@@ -87,6 +87,11 @@ def test_a_row_that_stands_is_revealed_when_the_gm_shares(hidden, line):
     assert b"Farsight" in b"".join(hidden.gm.files().values())
 
 
+def test_a_bare_undo_does_not_pass_over_a_row_that_the_gm_chose_to_reveal(hidden):
+    hidden.gm.run(["reveal", hidden.gm.run("haven random Kesh Fighter --dice 1,3").id])
+    assert "cannot be undone" in hidden.gm.refusal("undo")
+
+
 def test_a_secret_rolls_note_is_secret_until_it_is_revealed(hidden, tmp_path):
     rolled = hidden.gm.run("roll d20 --secret --note 'Assassin tails Pip'")
     hidden.sync()

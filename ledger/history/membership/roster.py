@@ -88,9 +88,10 @@ def _inherit(node: Node, known: Lookup) -> None:
     for id in node.parents:
         if parent := known(id):
             seen = parent.seen if seen is None else latest(seen, parent.seen)
-            node.format = max(node.format, parent.format)
+            if parent.format > node.format:
+                node.format = parent.format
     node.seen = seen = seen or NOTHING_SEEN
-    if (track := track_moved(node)) is not None:
+    if node.gm and (track := track_moved(node)) is not None:
         node.seen = (*seen[:track], node.stamp, *seen[track + 1 :])
 
 

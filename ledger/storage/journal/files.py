@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -40,8 +40,11 @@ class Journals:
         self.sizes: dict[str, int] = {}
         self.unreadable: dict[str, Damage] = {}  # tried again each time, and never written
 
-    def take_in(self, progress: Progress) -> Iterator[str]:
-        """Adds to the store whatever the files hold that it lacks, yielding each file read."""
+    def take_in(self, progress: Progress, arrival_of: Callable[[str], int]) -> Iterator[str]:
+        """Adds to the store whatever the files hold that it lacks, yielding each file read.
+
+        `arrival_of` is asked about the entries that the store had already.
+        """
         found = dict(scan(self.folder))
         self.sizes = {name: stat.st_size for name, stat in found.items()}
         self.unreadable, before = {}, self.stats()
@@ -62,7 +65,8 @@ class Journals:
                 continue
             last = max((each.n for each in entries), default=0)
             lines = [each.line for each in entries]
-            arrivals = self.store.take_in([each.event for each in entries])
+            new = self.store.take_in([each.event for each in entries])
+            arrivals = [new.get(e.signed.id) or arrival_of(e.signed.id) for e in entries]
             contents = Contents(arrivals, lines, last, extensible, damage)
             self.remember(name, contents, found[name])
             yield name

@@ -33,8 +33,11 @@ def test_a_journal_is_an_aggregate_with_one_writer(tmp_path):
         (fork,) = stale.collect_events()
         with pytest.raises(IntegrityError):
             store.save(fork)
-        assert store.take_in([EntryAppended("ana", 1, first), fork, fork]) == [1, 3, 3]
-        assert (store.take_in([fork]), store.forks(0), store.count) == ([3], [rival.id], 3)
+        assert store.take_in([EntryAppended("ana", 1, first), fork, fork]) == {rival.id: 3}
+        assert (store.take_in([fork]), store.forks(0), store.count) == ({}, [rival.id], 3)
+        store.query("DROP TABLE forks")  # which release 1.0.0 did not have
+    with closing(Store(tmp_path / "store.db")) as store:
+        assert (store.forks(2), store.forks(3)) == ([rival.id], [])
 
 
 def test_a_home_from_1_0_0_opens_whole_with_what_had_not_reached_the_journals(tmp_path):
