@@ -170,7 +170,7 @@ class Campaign:
             self.journals.caught_up()
 
     def _slug_of(self, device: str) -> str:
-        if grants := self.timeline.head.roster.grants.get(device):
+        if grants := self.roster.grants.get(device):
             return slug(self.game.name_of(grants[0].member))
         for node in self.timeline.of_kind(AskToJoin.stored_name()):
             if node.device == device and isinstance(

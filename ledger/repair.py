@@ -50,6 +50,6 @@ def restore(campaign: Campaign, *, thorough: bool = False) -> Repaired:
     unfiled = {*missing, *journals.unwritten(), *wanted(campaign, journals.misfiled())}
     campaign.writer.write(sorted(unfiled))
     marker = campaign.folder.marker()
-    if marker and marker.format != campaign.game.format and timeline.head.roster.grants:
+    if marker and marker.format != campaign.game.format and campaign.roster.grants:
         campaign.folder.mark(campaign.game.format)
     return Repaired(0, len(missing), cleaned)

@@ -78,7 +78,7 @@ class WorkingCopy(NamedTuple):
             campaign = Campaign(self.folder, self.home, store, own, timeline, self.progress)
             campaign.warnings += warnings
             campaign.refresh()
-            if not rootless and not timeline.head.roster.grants:
+            if not rootless and not campaign.roster.grants:
                 self.folder.refuse_if_marked_newer()
                 raise Refusal(
                     f"The campaign's first entry, {root[:8]}, is missing or damaged in "

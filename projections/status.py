@@ -102,7 +102,7 @@ def status(reader: Author) -> Status:
 def member_views(campaign: Campaign) -> list[MemberView]:
     game, views = campaign.game, []
     for id, name in game.members.items():
-        grants = campaign.timeline.head.roster.devices_of(id)
+        grants = campaign.roster.devices_of(id)
         devices = [DeviceView(fingerprint(g.device), "gm" if g.gm else "player") for g in grants]
         role = "left" if id in game.former_members else min([d.role for d in devices] or ["player"])
         views.append(MemberView(name, role, devices, game.played_by(id)))

@@ -102,9 +102,11 @@ class Folder(NamedTuple):
                 replace_file(self.path / name, [text])
         self.mark(format)
 
-    def has_companion(self, name: str) -> bool:
-        path = self.path / name
-        return path.is_file() and path.read_bytes() == COMPANIONS[name]
+
+def has_companion(directory: Path, name: str) -> bool:
+    """Whether the file is there, and still as Rollbook wrote it."""
+    path = directory / name
+    return path.is_file() and path.read_bytes() == COMPANIONS[name]
 
 
 def is_journal(name: str) -> bool:

@@ -6,7 +6,7 @@ no file but Rollbook's. Whatever else the remote has is the user's to pull.
 
 from collections.abc import Container
 
-from ledger.storage.folder import COMPANIONS, is_own
+from ledger.storage.folder import COMPANIONS, has_companion, is_own
 from ledger.storage.git.remote import Remote
 from ledger.storage.git.repository import Item, Repository, Tree
 from ledger.storage.git.sites import Site
@@ -77,9 +77,8 @@ def _ours(repository: Repository, path: str, item: Item | None) -> bool:
         return False
     if name not in COMPANIONS:
         return is_own(name)
-    here = repository.git.directory / path
     as_written = item is not None and item.id == repository.blob_id(COMPANIONS[name])
-    return as_written and here.is_file() and here.read_bytes() == COMPANIONS[name]
+    return as_written and has_companion(repository.git.directory / repository.prefix, name)
 
 
 def _stage(repository: Repository, edits: dict[str, Item | None], none: str) -> None:
@@ -93,8 +92,8 @@ def _stage(repository: Repository, edits: dict[str, Item | None], none: str) -> 
 def _start_as_a_clone(repository: Repository, tip: str) -> None:
     """A new repository takes the files that the remote was made with, where it has none."""
     repository.git("read-tree", tip)
-    for name, text in COMPANIONS.items():
-        path = repository.git.directory / repository.prefix / name
-        if path.is_file() and path.read_bytes() == text:
-            path.unlink()
+    directory = repository.git.directory / repository.prefix
+    for name in COMPANIONS:
+        if has_companion(directory, name):
+            (directory / name).unlink()
     repository.git.ask("checkout-index", "--all", "--quiet")  # without --force, it replaces nothing

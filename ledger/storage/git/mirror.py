@@ -7,7 +7,7 @@ nothing: the store has every entry of ours, and writes back what the files then 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.storage.folder import COMPANIONS, MARKER, Folder, Marker, is_own
+from ledger.storage.folder import COMPANIONS, MARKER, Folder, Marker, has_companion, is_own
 from ledger.storage.git.repository import Item, Repository
 from ledger.storage.git.sites import Site
 from ledger.storage.journal.findings import Filed
@@ -79,7 +79,9 @@ class Mirror:
             edits[MARKER] = marker.text()
         if not theirs and site.marker is None:
             lacking = (name for name in COMPANIONS if site.prefix + name not in site.tree)
-            edits |= {name: COMPANIONS[name] for name in lacking if folder.has_companion(name)}
+            edits |= {
+                name: COMPANIONS[name] for name in lacking if has_companion(folder.path, name)
+            }
         return edits, after
 
     def remember(self, synced: dict[str, Synced]) -> None:
